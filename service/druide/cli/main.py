@@ -1,0 +1,29 @@
+"""The command tree. Commands import what they need when they run, so that start-up stays quick."""
+
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from druide.errors import DruideError
+
+
+class PlainErrors(TyperGroup):
+    """A fault that the user can mend gets one line, not a traceback."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DruideError as error:
+            typer.echo(f"druide: {error}", err=True)
+            raise typer.Exit(1) from None
+
+
+app = typer.Typer(
+    cls=PlainErrors, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
+
+
+@app.callback()
+def druide() -> None:
+    """Face boxes, tracks and Japanese fingerspelling from pictures and live video."""

@@ -1,0 +1,1 @@
+"""Scoring an engine on labelled folders."""

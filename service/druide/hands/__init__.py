@@ -1,0 +1,1 @@
+"""Finding hands and their landmarks."""

@@ -1,0 +1,51 @@
+"""Finding the model files and running them."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import onnxruntime
+
+from druide.arrays import Floats
+from druide.errors import DruideError
+
+EMBEDDED = Path(__file__).parent / "embedded"
+
+
+def model_path(name: str) -> Path:
+    """The file `name` in `DRUIDE_MODELS_DIR` if it is there, else the package's own."""
+    if folder := os.environ.get("DRUIDE_MODELS_DIR"):
+        if not Path(folder).is_dir():
+            raise DruideError(f"DRUIDE_MODELS_DIR names {folder}, which is not a folder.")
+        if (own := Path(folder) / name).is_file():
+            return own
+    return EMBEDDED / name
+
+
+class Network:
+    """An ONNX model on one thread. It keeps no state, so streams and threads can share it."""
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.inter_op_num_threads = 1
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.add_session_config_entry("session.inter_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [tensor.name for tensor in self._session.get_inputs()]
+        self._outputs = [tensor.name for tensor in self._session.get_outputs()]
+
+    def __call__(self, *inputs: Floats) -> list[Floats]:
+        feed = dict(zip(self._inputs, inputs, strict=True))
+        outputs: list[Floats] = self._session.run(self._outputs, feed)
+        return outputs
+
+
+def network(name: str) -> Network:
+    """The model `name`.onnx, loaded once a process."""
+    return _load(model_path(f"{name}.onnx"))
+
+
+@cache
+def _load(path: Path) -> Network:
+    return Network(path)

@@ -1,0 +1,1 @@
+"""The engines: pictures in, results out."""

@@ -1,0 +1,96 @@
+"""What an engine says about one picture."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Box = tuple[float, float, float, float]
+Point = tuple[float, float]
+
+
+class Keypoints(BaseModel):
+    """Right and left are the person's own."""
+
+    right_eye: Point
+    left_eye: Point
+    nose: Point
+    mouth: Point
+    right_ear: Point
+    left_ear: Point
+
+
+class Ellipse(BaseModel):
+    centre: Point
+    size: Point = Field(description="Full width and height, before turning")
+    angle: float = Field(description="Degrees, clockwise in the picture")
+
+
+class Face(BaseModel):
+    track: int | None = Field(description="Null in a still")
+    box: Box = Field(description="x, y, width, height in pixels; from the hairline to the chin")
+    score: float
+    seen: bool = Field(description="False while the face is tracked but turned away or hidden")
+    keypoints: Keypoints | None = None
+    ellipse: Ellipse | None = None
+
+
+class Sign(BaseModel):
+    """The shape that a hand holds now."""
+
+    kana: str
+    romaji: str
+    score: float
+
+
+class Hand(BaseModel):
+    track: int | None = Field(description="Null in a still")
+    face: int | None = Field(description="The track of this person's face, if it has one")
+    side: Literal["left", "right"] = Field(description="The person's own side")
+    box: Box
+    score: float
+    landmarks: list[tuple[float, float, float]] | None = Field(
+        description="21 points in MediaPipe's order, in pixels; z is depth from the wrist"
+    )
+    sign: Sign | None
+
+
+class Spelled(BaseModel):
+    """A completed character. Each is sent once."""
+
+    seq: int = Field(description="Counts characters within the stream, from 1")
+    kana: str = Field(description="One composed hiragana, or ー")
+    romaji: str
+    starts_word: bool
+    hand: int
+    face: int | None
+    start: float
+    end: float
+    score: float
+
+
+class CameraMotion(BaseModel):
+    """How the background moved since the previous result."""
+
+    shift: Point = Field(description="Pixels, at the picture's centre")
+    zoom: float = Field(description="Above 1 when the picture grew")
+
+
+class SkinMask(BaseModel):
+    width: int
+    height: int
+    runs: list[int] = Field(description="Row by row: lengths of other and skin pixels in turn")
+
+
+class FrameResult(BaseModel):
+    type: Literal["frame"] = "frame"
+    source: str | None = Field(None, description="The file's path or the stream's id")
+    frame: int = 0
+    time: float = Field(0.0, description="Seconds")
+    width: int
+    height: int
+    dropped: int = Field(0, description="Pictures skipped so far")
+    faces: list[Face]
+    hands: list[Hand]
+    spelled: list[Spelled] = []
+    camera: CameraMotion | None = Field(None, description="Null in a still, or when unknown")
+    skin: SkinMask | None = Field(None, exclude_if=lambda mask: mask is None)

@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+import druide  # noqa: F401  (turns onnxruntime's telemetry off before any test imports it)
+from tests.needs import shared_data
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    return shared_data()
