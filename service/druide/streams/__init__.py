@@ -1,0 +1,1 @@
+"""Live video on worker processes, and its results to any number of subscribers."""
