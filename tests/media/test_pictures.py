@@ -1,0 +1,148 @@
+import io
+import struct
+import zlib
+
+import cv2
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from druide.errors import DruideError, TooLargeError, UnsupportedFormatError
+from druide.media.pictures import MAX_BYTES, decode_picture, encode_jpeg, encode_png
+from tests.media.charts import chart, difference
+from tests.needs import ROOT
+
+CHART = chart(96, 64)
+FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF", "GIF"]
+HEIC = ROOT / "tests" / "media" / "chart.heic"
+
+
+def saved(image, format, **options):
+    buffer = io.BytesIO()
+    image = PIL.Image.fromarray(image) if isinstance(image, np.ndarray) else image
+    image.save(buffer, format, **options)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_gives_the_same_picture(format):
+    image, size = decode_picture(saved(CHART, format))
+    assert size == (96, 64)
+    assert difference(image, CHART) < 5
+    assert image.flags.c_contiguous
+
+
+def test_heic_is_turned_upright_once():
+    # The chart, stored on its side with both a HEIF rotation and the EXIF tag, as phones do.
+    image, size = decode_picture(HEIC.read_bytes())
+    assert size == (96, 64)
+    assert difference(image, CHART) < 5
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "AVIF", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_orientation_is_applied(format, orientation):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = orientation
+    expected = PIL.ImageOps.exif_transpose(
+        PIL.Image.open(io.BytesIO(saved(CHART, "PNG", exif=exif)))
+    )
+    image, size = decode_picture(saved(CHART, format, exif=exif))
+    assert size == expected.size
+    assert difference(image, np.asarray(expected)) < 5
+
+
+def test_broken_exif_does_not_lose_the_picture():
+    for format in ("JPEG", "PNG", "WEBP"):
+        assert decode_picture(saved(CHART, format, exif=b"Exif\0\0junk")).full_size == (96, 64)
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tiff"])
+@pytest.mark.parametrize("channels", [slice(None), 1])
+def test_16_bits_read_as_their_8_bit_twin(suffix, channels):
+    shallow = CHART[..., channels]
+    deep, twin = (cv2.imencode(suffix, x)[1].tobytes() for x in (shallow * np.uint16(257), shallow))
+    assert np.array_equal(decode_picture(deep).image, decode_picture(twin).image)
+
+
+def test_floating_point_tiff_is_scaled():
+    image, _ = decode_picture(saved(CHART[..., 0] / np.float32(255), "TIFF"))
+    assert np.array_equal(image[..., 1], CHART[..., 0])
+
+
+@pytest.mark.parametrize(
+    ("mode", "format"),
+    [("CMYK", "JPEG"), ("CMYK", "TIFF"), ("L", "JPEG"), ("LA", "PNG"), ("P", "PNG"), ("1", "PNG")],
+)
+def test_other_colour_modes(mode, format):
+    stored = PIL.Image.fromarray(CHART).convert(mode)
+    image, _ = decode_picture(saved(stored, format))
+    assert difference(image, np.asarray(stored.convert("RGB"))) < 5
+
+
+@pytest.mark.parametrize("format", ["PNG", "WEBP", "GIF", "TIFF"])
+def test_transparency_lies_over_white(format):
+    rgba = np.dstack([CHART, np.full((64, 96), 255, np.uint8)])
+    rgba[:, :48, 3] = 0
+    image, _ = decode_picture(saved(rgba, format))
+    assert (image[:, :48] == 255).all()
+    assert difference(image[:, 48:], CHART[:, 48:]) < 5
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG"])
+@pytest.mark.parametrize("longest", [100, 333, 700, 1500])
+def test_large_pictures_are_reduced_and_keep_their_full_size(format, longest):
+    image, size = decode_picture(saved(chart(1501, 1003), format), longest=longest)
+    assert size == (1501, 1003)
+    assert image.shape[1] == longest
+    assert difference(image, chart(longest, image.shape[0])) < 4
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.parametrize("side", [11_400, 60_000])
+def test_too_many_pixels_are_refused_from_the_header(side):
+    data = bytearray(saved(CHART, "PNG"))
+    data[16:24] = struct.pack(">II", side, side)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    with pytest.raises(TooLargeError, match="128 megapixels"):
+        decode_picture(bytes(data))
+
+
+def test_what_is_no_picture_is_named():
+    with pytest.raises(TooLargeError, match="64 MB"):
+        decode_picture(bytes(MAX_BYTES + 1))
+    with pytest.raises(DruideError, match="empty"):
+        decode_picture(b"")
+    with pytest.raises(UnsupportedFormatError):
+        decode_picture(b"<svg/>")
+
+
+SAMPLES = [*(saved(CHART, format) for format in FORMATS), HEIC.read_bytes()]
+
+
+@pytest.mark.parametrize("data", SAMPLES, ids=[*FORMATS, "HEIC"])
+def test_a_cut_off_file_is_refused(data):
+    with pytest.raises(DruideError):
+        decode_picture(data[: len(data) * 9 // 10])
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.sampled_from(SAMPLES), st.dictionaries(st.integers(0, 300), st.integers(0, 255)))
+def test_damage_gives_a_picture_or_our_error(data, changes):
+    damaged = bytearray(data)
+    for index, value in changes.items():
+        damaged[index % len(data)] = value
+    try:
+        image, _ = decode_picture(bytes(damaged))
+    except DruideError:
+        return
+    assert image.dtype == np.uint8
+    assert image.shape[2] == 3
+
+
+def test_encoding_keeps_the_colours():
+    assert np.array_equal(decode_picture(encode_png(CHART)).image, CHART)
+    assert difference(decode_picture(encode_jpeg(CHART)).image, CHART) < 4
