@@ -1,0 +1,1 @@
+"""Japanese fingerspelling: the kana, how they are signed, and reading them from a hand."""
