@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 Engine = Literal["fused"]
-Extra = Literal["skin"]
+Extra = Literal["direction", "gaze", "person", "skin"]
 
 
 def _split_commas(names: object) -> object:

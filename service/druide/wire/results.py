@@ -25,6 +25,27 @@ class Ellipse(BaseModel):
     angle: float = Field(description="Degrees, clockwise in the picture")
 
 
+class Direction(BaseModel):
+    """Where the head points, in degrees. All three are 0 for an upright face toward the camera."""
+
+    yaw: float = Field(description="Positive toward the picture's right")
+    pitch: float = Field(description="Positive upward")
+    roll: float = Field(description="Positive clockwise in the picture")
+
+
+class Gaze(BaseModel):
+    """Where the eyes point, in degrees from the camera, with the signs of `Direction`."""
+
+    yaw: float
+    pitch: float
+    at_camera: bool
+
+
+class Person(BaseModel):
+    name: str
+    score: float = Field(description="Likeness to the enrolled photos, up to 1")
+
+
 class Face(BaseModel):
     track: int | None = Field(description="Null in a still")
     box: Box = Field(description="x, y, width, height in pixels; from the hairline to the chin")
@@ -32,6 +53,10 @@ class Face(BaseModel):
     seen: bool = Field(description="False while the face is tracked but turned away or hidden")
     keypoints: Keypoints | None = None
     ellipse: Ellipse | None = None
+    direction: Direction | None = Field(None, description="On request")
+    gaze: Gaze | None = Field(None, description="On request; null for closed or small eyes")
+    person: Person | None = Field(None, description="On request; null for a stranger")
+    distance: float | None = Field(None, description="Metres, on a stereo stream")
 
 
 class Sign(BaseModel):
