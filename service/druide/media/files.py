@@ -9,7 +9,7 @@ from druide.errors import DruideError
 @contextmanager
 def explain_os_errors(action: str, *others: type[Exception]) -> Iterator[None]:
     """`action` completes "Cannot ...". `others` are further errors that carry a `strerror`."""
-    errors = (OSError, *others)
+    errors: tuple[type[Exception], ...] = (OSError, *others)
     try:
         yield
     except errors as error:

@@ -1,0 +1,1 @@
+"""Overlays, and a signer drawn by code."""
