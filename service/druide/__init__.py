@@ -2,7 +2,8 @@
 
 import os
 
-# Both are read once, when their library loads, and every import of ours passes here first.
+# Each is read once, when its library loads, and every import of ours passes here first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-# Our matrices are tiny: a pool of spinning BLAS threads only takes cores from other streams.
+# Our arrays are small: a pool of spinning threads only takes cores from other streams.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

@@ -5,6 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from druide.cli import evaluate
 from druide.errors import DruideError
 
 
@@ -27,3 +28,6 @@ app = typer.Typer(
 @app.callback()
 def druide() -> None:
     """Face boxes, tracks and Japanese fingerspelling from pictures and live video."""
+
+
+app.add_typer(evaluate.app, name="evaluate")

@@ -69,7 +69,7 @@ class Sign(BaseModel):
 
 class Hand(BaseModel):
     track: int | None = Field(description="Null in a still")
-    face: int | None = Field(description="The track of this person's face, if it has one")
+    face: int | None = Field(description="This person's face: its track, or in a still its index")
     side: Literal["left", "right"] = Field(description="The person's own side")
     box: Box
     score: float
@@ -104,6 +104,7 @@ class SkinMask(BaseModel):
     width: int
     height: int
     runs: list[int] = Field(description="Row by row: lengths of other and skin pixels in turn")
+    message: str | None = Field(None, description="Why the mask is empty: the picture is grey")
 
 
 class FrameResult(BaseModel):
@@ -118,4 +119,7 @@ class FrameResult(BaseModel):
     hands: list[Hand]
     spelled: list[Spelled] = []
     camera: CameraMotion | None = Field(None, description="Null in a still, or when unknown")
+    decoded_at: float | None = Field(
+        None, description="On a pulled stream: Unix time", exclude_if=lambda time: time is None
+    )
     skin: SkinMask | None = Field(None, exclude_if=lambda mask: mask is None)

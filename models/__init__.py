@@ -1,0 +1,1 @@
+"""Recipes that train our own weights or convert other people's."""

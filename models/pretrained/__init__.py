@@ -1,0 +1,1 @@
+"""Google's MediaPipe models: fetched from their makers' package and converted at build time."""

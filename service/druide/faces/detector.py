@@ -1,0 +1,97 @@
+"""Faces by BlazeFace: a wide search proposes, and close looks at a steady scale decide."""
+
+import math
+
+import numpy as np
+
+from druide import boxes
+from druide.anchors import AnchorDetector, Detection
+from druide.arrays import Floats, Image
+from druide.crops import Crop
+from druide.faces.face import FaceBox
+
+FULL_RANGE = AnchorDetector("face_full", ((4, 1),))
+SEARCH_SIDES = (192, 352, 640)  # the picture's longer side, as the network sees it in each pass
+CROWD_SIDE = 1280
+CROWD_FACE = 1 / 20  # of the longer side: beside a face this small, there may be smaller ones
+CANDIDATE = 0.15
+THRESHOLD = 0.5
+LOOK_PIXELS = 96
+LOOK_MARGINS = (4.3, 3.2)  # the side of each close look, in face sizes
+SEARCH_WEIGHT = 0.3  # of a close look's
+
+
+def find_faces(image: Image) -> list[FaceBox]:
+    """Every face in a still, best first."""
+    longest = max(image.shape[:2])
+    candidates = [face for side in SEARCH_SIDES for face in propose(image, side, CANDIDATE)]
+    faces = confirm(image, candidates)
+    if longest > SEARCH_SIDES[-1] and any(face.box[3] < CROWD_FACE * longest for face in faces):
+        small = propose(image, min(CROWD_SIDE, longest), 2 * CANDIDATE)
+        faces += confirm(image, apart_from(faces, small))
+    return faces
+
+
+def propose(image: Image, side: int, threshold: float) -> list[FaceBox]:
+    """Candidates from one pass over the picture, scaled to a longer side of `side`."""
+    height, width = image.shape[:2]
+    crop = Crop.covering(np.array([0, 0, width, height]), max(width, height) / side)
+    return [_as_face(found) for found in FULL_RANGE.detect(image, crop, threshold)]
+
+
+def confirm(image: Image, candidates: list[FaceBox]) -> list[FaceBox]:
+    confirmed = (_confirm(image, candidate) for candidate in distinct(candidates))
+    return distinct([face for face in confirmed if face])
+
+
+def look_around(
+    image: Image, box: Floats, threshold: float, margin: float = LOOK_MARGINS[0]
+) -> list[FaceBox]:
+    """The faces of about this size near `box`."""
+    crop = Crop.square(boxes.centre(box), margin * math.sqrt(boxes.area(box)), LOOK_PIXELS)
+    return [_as_face(found) for found in FULL_RANGE.detect(image, crop, threshold)]
+
+
+def distinct(faces: list[FaceBox]) -> list[FaceBox]:
+    """One box for each face, best first."""
+    kept: list[FaceBox] = []
+    for face in sorted(faces, key=lambda face: -face.score):
+        kept += apart_from(kept, [face])
+    return kept
+
+
+def apart_from(known: list[FaceBox], faces: list[FaceBox]) -> list[FaceBox]:
+    if not known:
+        return faces
+    taken = np.array([face.box for face in known])
+    return [face for face in faces if boxes.cover(face.box, taken).max() < 0.55]
+
+
+def _confirm(image: Image, candidate: FaceBox) -> FaceBox | None:
+    views = [candidate]
+    for margin in LOOK_MARGINS:
+        near = look_around(image, candidate.box, 0.2, margin)
+        same = [face for face in near if boxes.overlap(face.box, candidate.box) > 0.25]
+        if not same:
+            return None
+        views.append(same[0])
+    votes = np.array([view.score for view in views])
+    votes[0] *= SEARCH_WEIGHT
+    score = float(votes.sum() / (SEARCH_WEIGHT + len(LOOK_MARGINS)))
+    if score < THRESHOLD:
+        return None
+    box = np.average([view.box for view in views], axis=0, weights=votes**2)
+    clearest = views[votes.argmax()]
+    return FaceBox(box, score, clearest.keypoints, clearest.angle)
+
+
+def _as_face(found: Detection) -> FaceBox:
+    """The model's square starts at the brow, and in a profile it sits too far forward."""
+    side = found.box[2]
+    turn = found.points[4:, 0].mean() - found.points[2, 0]  # from the nose to the ears
+    middle = boxes.centre(found.box) + np.array([0.12 * turn, -0.06 * side])
+    size = np.array([0.87 * side, 1.18 * (side + 0.1 * abs(turn))])
+    across, down = found.points[1] - found.points[0]
+    # The eyes of a profile nearly coincide, and say nothing of its lean.
+    lean = math.degrees(math.atan2(down, max(across, 0.25 * side)))
+    return FaceBox(boxes.around(middle, size), found.score, found.points, lean)

@@ -1,0 +1,58 @@
+"""When and where the face network looks in a video."""
+
+import math
+
+from druide.faces import detector
+from druide.faces.face import FaceBox
+from druide.tracking.face_track import FaceTrack
+from druide.tracking.faces import FaceTracker
+from druide.tracking.frame import Frame
+
+SEARCH_EVERY = 0.45  # seconds
+FINE_SEARCH_EVERY = 2.0
+CHECK_EVERY = 0.19
+HURRIED_CHECK_EVERY = 0.06
+STILL_THERE = 0.4  # a known face needs less proof than a new one
+PROPOSED = 0.3
+
+
+class FaceSearch:
+    def __init__(self, tracker: FaceTracker, *, thrifty: bool) -> None:
+        self._tracker = tracker
+        self._thrifty = thrifty
+        self._searched_at = self._fine_at = -math.inf
+
+    def update(self, frame: Frame) -> list[FaceBox]:
+        tracker = self._tracker
+        tracker.predict(frame)
+        due = [track for track in tracker.tracks if self._is_due(track, frame)]
+        found = [face for track in due for face in self._check(track, frame)]
+        if not self._thrifty or frame.time - self._searched_at >= SEARCH_EVERY:
+            resting = [t.face for t in tracker.tracks if t.face.seen and t not in due]
+            new = detector.apart_from(found + resting, self._search(frame))
+            found += detector.confirm(frame.image, new)
+        tracker.correct(frame, detector.distinct(found), due, spawn_above=detector.THRESHOLD)
+        return tracker.faces(frame)
+
+    def _is_due(self, track: FaceTrack, frame: Frame) -> bool:
+        if track.face.seen:
+            hurried = not track.steady or self._tracker.crowded(track)
+        else:
+            hurried = frame.time - track.seen_at < 0.5
+        wait = HURRIED_CHECK_EVERY if hurried else CHECK_EVERY
+        return not self._thrifty or frame.time - track.checked_at >= wait
+
+    def _check(self, track: FaceTrack, frame: Frame) -> list[FaceBox]:
+        """Other faces in the crop are cut off or at the wrong scale, and are left to the search."""
+        near = detector.look_around(frame.image, track.face.box, STILL_THERE)
+        return [face for face in near if track.could_be(face)]
+
+    def _search(self, frame: Frame) -> list[FaceBox]:
+        self._searched_at = frame.time
+        coarse, fine, finest = detector.SEARCH_SIDES
+        sides = [coarse]
+        # Faces too small for the coarse pass are far away, and slow to cross the picture.
+        if frame.time - self._fine_at >= FINE_SEARCH_EVERY and max(frame.size) > coarse:
+            self._fine_at = frame.time
+            sides.append(finest if max(frame.size) > 2 * finest else fine)
+        return [face for side in sides for face in detector.propose(frame.image, side, PROPOSED)]

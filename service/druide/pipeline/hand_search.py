@@ -1,0 +1,123 @@
+"""When and where the palm network looks in a video.
+
+Motion and skin colour draw it at once. They never veto: a periodic search sees the whole picture.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from druide import boxes
+from druide.arrays import Floats, Image
+from druide.crops import Crop
+from druide.hands import palms
+from druide.hands.landmarks import span
+from druide.hands.pose import HandPose
+from druide.tracking.frame import STILL, Frame
+from druide.tracking.hands import HandTracker
+
+SEARCH_EVERY = 0.49  # seconds
+CLOSER_SEARCH_EVERY = 1.0
+GLANCE_EVERY = 0.03
+GLANCE_PIXELS = 96
+# Glances are rationed, so that something restless that is no hand cannot keep the network busy.
+GLANCES_SAVED = 10.0
+GLANCES_A_SECOND = 2.0
+CHASE_FOR = 0.2  # seconds for which a lost hand is sought where it was
+MOVED = 14  # grey levels
+SMALLEST_PATCH = 8  # thumbnail pixels
+SKIN_LOW, SKIN_HIGH = np.array([30, 131, 77]), np.array([255, 180, 132])
+
+
+class HandSearch:
+    def __init__(self, tracker: HandTracker, *, thrifty: bool) -> None:
+        self._tracker = tracker
+        self._thrifty = thrifty
+        self._searched_at = self._closer_at = self._glanced_at = -math.inf
+        self._turn = 0
+        self._glances = GLANCES_SAVED
+        self._previous: Image | None = None
+
+    def update(self, frame: Frame, faces: list[Floats]) -> list[HandPose]:
+        self._tracker.follow(frame)
+        for crop in self._searches(frame, faces) or self._glance(frame, faces):
+            found = palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD)
+            if self._tracker.offer(frame, found):
+                self._glances = min(GLANCES_SAVED, self._glances + 3)
+        self._previous = frame.grey
+        return self._tracker.hands
+
+    def _searches(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
+        if not self._thrifty or frame.time - self._searched_at >= SEARCH_EVERY:
+            self._searched_at = frame.time
+            return [palms.whole_picture(frame.size)]
+        if frame.time - self._closer_at >= CLOSER_SEARCH_EVERY:
+            self._closer_at = frame.time
+            self._turn += 1
+            if spaces := palms.signing_spaces(faces, frame.size):
+                return [spaces[self._turn % len(spaces)]]
+        return []
+
+    def _glance(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
+        rested = frame.time - self._glanced_at
+        glances = min(GLANCES_SAVED, self._glances + GLANCES_A_SECOND * rested)
+        if rested < GLANCE_EVERY or glances < 1:
+            return []
+        crop = self._chase(frame) or self._notice(frame, faces)
+        if crop is None:
+            return []
+        self._glances, self._glanced_at = glances - 1, frame.time
+        return [crop]
+
+    def _chase(self, frame: Frame) -> Crop | None:
+        for track in self._tracker.tracks:
+            if not track.present and frame.time - track.seen_at < CHASE_FOR:
+                landmarks = track.pose.landmarks
+                return _glance_at(frame, landmarks[:, :2].mean(axis=0), 3 * span(landmarks))
+        return None
+
+    def _notice(self, frame: Frame, faces: list[Floats]) -> Crop | None:
+        moving = self._unexplained_motion(frame, faces)
+        if moving is None:
+            return None
+        _, _, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(moving, np.ones((5, 5))))
+        spot = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()] * frame.step
+        side = 0.7 * max(frame.size)
+        if faces:
+            nearest = min(faces, key=lambda face: np.hypot(*(boxes.centre(face) - spot)) / face[3])
+            side = min(side, nearest[3] * GLANCE_PIXELS / palms.FACE_PIXELS)
+        return _glance_at(frame, spot, side)
+
+    def _unexplained_motion(self, frame: Frame, faces: list[Floats]) -> Image | None:
+        """A mask of what moved, may be skin, and is no known face, hand or forearm."""
+        if self._previous is None:
+            return None
+        before = self._previous
+        if frame.camera is not STILL:
+            camera = frame.camera / np.array([1, 1, frame.step])
+            size, fresh = before.shape[::-1], frame.grey.copy()
+            before = cv2.warpAffine(before, camera, size, fresh, borderMode=cv2.BORDER_TRANSPARENT)
+        moving = cv2.threshold(cv2.absdiff(frame.grey, before), MOVED, 255, cv2.THRESH_BINARY)[1]
+        if cv2.countNonZero(moving) < SMALLEST_PATCH:
+            return None
+        for face in faces:
+            frame.blank_out(moving, boxes.grow(face, 1.3))
+        for hand in self._tracker.hands:
+            frame.blank_out(moving, boxes.grow(boxes.bounding(hand.landmarks), 1.4))
+            wrist, knuckle = hand.landmarks[[0, 9], :2] / frame.step
+            elbow, width = wrist + 2.5 * (wrist - knuckle), span(hand.landmarks) / frame.step
+            cv2.line(moving, wrist.astype(int), elbow.astype(int), 0, 1 + int(0.8 * width))
+        colours = cv2.cvtColor(frame.thumbnail, cv2.COLOR_RGB2YCrCb)
+        skin = cv2.inRange(colours, SKIN_LOW, SKIN_HIGH)
+        # Where next to nothing has the colour of skin, the light is odd or the video is grey.
+        if cv2.countNonZero(skin) > 2 * SMALLEST_PATCH:
+            moving &= skin
+        return moving if cv2.countNonZero(moving) >= SMALLEST_PATCH else None
+
+
+def _glance_at(frame: Frame, spot: Floats, side: float) -> Crop:
+    """A square at `spot`, moved in so that little of it is spent outside the picture."""
+    size = np.array(frame.size)
+    inset = np.minimum(0.35 * side, size / 2)
+    return Crop.square(spot.clip(inset, size - inset), side, GLANCE_PIXELS)

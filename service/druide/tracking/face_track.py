@@ -1,0 +1,123 @@
+"""One face from frame to frame: features carry it, colour vouches for it, detections correct it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from druide import boxes
+from druide.arrays import Floats
+from druide.crops import Crop
+from druide.faces.face import FaceBox
+from druide.tracking.features import Patch, middle
+from druide.tracking.frame import Frame
+from druide.tracking.meanshift import Colours
+
+GRID = np.stack(np.meshgrid(*[np.linspace(0.2, 0.8, 4)] * 2), axis=-1).reshape(-1, 2)
+MATCHED = 0.3  # a feature whose mismatch is greater was lost
+SUPPORTED = 0.45
+LONGEST_UNSEEN = 60.0  # seconds that colour and features alone may carry a well-known face
+LINGER = 0.3  # seconds that a face stays listed with no evidence of it
+
+
+class FaceTrack:
+    def __init__(self, number: int, frame: Frame, found: FaceBox) -> None:
+        self.face = replace(found, track=number)
+        self.colours = Colours(frame.image, found.box)
+        self.velocity = np.zeros(2)
+        """Pixels a second, apart from the camera's motion."""
+        self.seen_centre = boxes.centre(found.box)
+        """Where it was last detected, kept up with the camera's motion."""
+        self.seen_at = self.checked_at = self.held_at = self._time = frame.time
+        self.steady = True
+        """Its features matched well in this frame."""
+        self._seen_for = 0.0
+        self._remember(frame)
+
+    def listed(self, frame: Frame) -> bool:
+        inside = boxes.share_inside(self.face.box, frame.size)
+        return frame.time - self.held_at <= LINGER and inside > (0.1 if self.face.seen else 0.5)
+
+    def could_be(self, found: FaceBox) -> bool:
+        box = self.face.box
+        apart = np.hypot(*(boxes.centre(found.box) - boxes.centre(box)))
+        return bool(apart < box[3] and 0.6 < found.box[3] / box[3] < 1.7)
+
+    def predict(self, frame: Frame, *, behind: bool) -> None:
+        """Moves on to `frame`. Behind another face, features and colour would follow that one."""
+        elapsed, self._time = frame.time - self._time, frame.time
+        self.seen_centre = frame.carry(self.seen_centre)
+        at_rest = frame.carry(boxes.centre(self.face.box))
+        size = self.face.box[2:] * frame.zoom
+        box = boxes.around(at_rest + self.velocity * min(elapsed, 0.3), size)
+        if self.face.seen or (not behind and frame.time - self.held_at <= LINGER):
+            box = self._follow_features(frame, box)
+            if not self.face.seen:
+                box = self._follow_colour(frame, box)
+            if self.steady and elapsed > 0:
+                speed = (boxes.centre(box) - at_rest) / elapsed
+                self.velocity += min(1.0, elapsed / 0.2) * (speed - self.velocity)
+        elif behind and frame.time - self.seen_at < 1.5:
+            self.held_at = frame.time
+        if not self.face.seen and not behind:
+            self.velocity *= 0.5 ** (elapsed / 0.5)
+        self._move(box)
+        if self.face.seen:
+            self.held_at = frame.time
+        self._remember(frame)
+
+    def correct(self, frame: Frame, found: FaceBox) -> None:
+        gap = frame.time - self.seen_at
+        # A detector's box jitters, so a prediction that agrees with it keeps half its say.
+        agrees = self.face.seen and boxes.overlap(self.face.box, found.box) > 0.65
+        box = (self.face.box + found.box) / 2 if agrees else found.box
+        if not agrees and gap > 0:
+            speed = (boxes.centre(box) - self.seen_centre) / gap
+            self.velocity += min(1.0, gap / 0.2) * (speed - self.velocity)
+        self.face = replace(found, box=box, track=self.face.track)
+        self.colours.blend(Colours(frame.image, box), min(0.3, gap))
+        self._seen_for += min(gap, 0.5)
+        self.seen_centre = boxes.centre(box)
+        self.seen_at = self.checked_at = self.held_at = frame.time
+        self._remember(frame)
+
+    def miss(self, frame: Frame) -> None:
+        self.face = replace(self.face, seen=False, keypoints=None)
+        self.checked_at = frame.time
+
+    def _follow_features(self, frame: Frame, guess: Floats) -> Floats:
+        expected = _grid(guess)
+        found = self._patch.find(frame.image, expected, window=9)
+        kept = found.mismatch < MATCHED
+        self.steady = bool(kept.mean() > 0.6)
+        if kept.sum() < 4:
+            return guess
+        return boxes.around(
+            boxes.centre(guess) + middle((found.points - expected)[kept]), guess[2:]
+        )
+
+    def _follow_colour(self, frame: Frame, box: Floats) -> Floats:
+        mode = self.colours.seek(frame.image, box)
+        # A detection that never came back was more likely a mistake than a head that turned.
+        patience = min(LONGEST_UNSEEN, 4 * self._seen_for)
+        if mode.support < SUPPORTED or frame.time - self.seen_at > patience:
+            return box
+        self.held_at = frame.time
+        self.face = replace(self.face, angle=0.9 * self.face.angle + 0.1 * mode.angle)
+        trust = 0.2 if self.steady else 0.6
+        centre = boxes.centre(box) + trust * (boxes.centre(mode.box) - boxes.centre(box))
+        return boxes.around(centre, box[2:] + 0.02 * (mode.box[2:] - box[2:]))
+
+    def _move(self, box: Floats) -> None:
+        keypoints = self.face.keypoints
+        if keypoints is not None:
+            keypoints = keypoints + boxes.centre(box) - boxes.centre(self.face.box)
+        self.face = replace(self.face, box=box, keypoints=keypoints)
+
+    def _remember(self, frame: Frame) -> None:
+        box = self.face.box
+        self._patch = Patch(frame.image, Crop.square(boxes.centre(box), 2 * box[3], 48), _grid(box))
+
+
+def _grid(box: Floats) -> Floats:
+    points: Floats = box[:2] + GRID * box[2:]
+    return points

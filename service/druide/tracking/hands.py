@@ -1,0 +1,141 @@
+"""Hands from frame to frame: the network reads one when it changes, and features carry it between."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from druide import boxes
+from druide.anchors import Detection
+from druide.arrays import Floats
+from druide.crops import Crop
+from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, read_hand, same_hand, span
+from druide.hands.palms import MOST_HANDS, PRESENT, on_hand
+from druide.hands.pose import HandPose
+from druide.tracking.features import Patch, middle
+from druide.tracking.frame import Frame
+from druide.tracking.ids import ABSENCE, TrackIds
+
+SHORTEST_CARRY = 0.06  # seconds; with the longest, the bounds on the time between two readings
+LONGEST_CARRY = 0.39
+CHANGED = 0.2  # feature mismatch that calls for a reading
+BLURRED = 0.9  # and that which cannot wait
+BENT = 0.06  # hand spans by which joints may move against each other before a reading
+VOTE_LIMIT = 4.0
+
+
+class HandTrack:
+    def __init__(self, number: int, frame: Frame, pose: HandPose, right: float) -> None:
+        self.pose = replace(pose, track=number)
+        self.present = True
+        self._votes = 0.0
+        self._velocity = np.zeros(2)
+        self.seen_at = frame.time
+        self.found(frame, pose, right)
+
+    def found(self, frame: Frame, pose: HandPose, right: float) -> None:
+        """Starts from a palm's crop, which frames the hand loosely: read it again at once."""
+        self.present = True
+        self._velocity = np.zeros(2)
+        self._accept(frame, pose, right)
+        self._settled = False
+
+    def follow(self, frame: Frame, *, thrifty: bool) -> None:
+        elapsed, age = frame.time - self.seen_at, frame.time - self._read_at
+        before = self.pose.landmarks[:, :2]
+        at_rest = frame.carry(before)
+        points, change, bend = self._carry(frame, at_rest + self._velocity * min(elapsed, 0.1))
+        landmarks = np.column_stack([points, self.pose.landmarks[:, 2]])
+        changed = change > CHANGED or bend > BENT or not self._settled
+        if not thrifty or change > BLURRED or age >= (SHORTEST_CARRY if changed else LONGEST_CARRY):
+            pose, right = read_hand(frame.image, crop_from_landmarks(landmarks))
+            if pose.score < PRESENT:
+                self.present = False
+                return
+            self._accept(frame, pose, right)
+            # The crop follows the landmarks, so a reading that moved them far needs another.
+            moved = np.linalg.norm(pose.landmarks[:, :2] - points, axis=1).mean()
+            self._settled = bool(moved < 0.1 * span(points))
+        else:
+            self.pose = replace(self.pose, landmarks=landmarks)
+        if elapsed > 0:
+            self._velocity = middle(self.pose.landmarks[:, :2] - at_rest) / elapsed
+        self.seen_at = frame.time
+
+    def _carry(self, frame: Frame, guess: Floats) -> tuple[Floats, float, float]:
+        """The joints by their features, how unlike they now look, and how far the hand has bent."""
+        found = self._patch.find(frame.image, guess, window=11)
+        size = span(self._read)
+        inside = ((guess > 0) & (guess < frame.size)).all(axis=1)
+        trusted = inside & (found.mismatch < 0.6)
+        if trusted.sum() < 5:
+            return guess, np.inf, np.inf
+        moves = found.points - self._read
+        shift = middle(moves[trusted])
+        bends = np.where(trusted[:, None], moves - shift, 0).clip(-0.25 * size, 0.25 * size)
+        # One finger is four joints, and it is enough to make another kana.
+        change = np.sort(found.mismatch[inside])[-3]
+        bend = np.sort(np.hypot(*bends.T))[-3] / size
+        return self._read + shift + bends, float(change), float(bend)
+
+    def _accept(self, frame: Frame, pose: HandPose, right: float) -> None:
+        self._votes = min(max(self._votes + (2 * right - 1) * pose.score, -VOTE_LIMIT), VOTE_LIMIT)
+        self.pose = replace(
+            pose, looks_right=self._votes > 0, track=self.pose.track, face=self.pose.face
+        )
+        self.seen_at = self._read_at = frame.time
+        self._read = pose.landmarks[:, :2]
+        box = boxes.bounding(self._read)
+        crop = Crop.square(boxes.centre(box), 1.5 * max(span(self._read), 8), 72)
+        self._patch = Patch(frame.image, crop, self._read)
+
+
+class HandTracker:
+    def __init__(self, ids: TrackIds, *, thrifty: bool) -> None:
+        self._ids = ids
+        self._thrifty = thrifty
+        self.tracks: list[HandTrack] = []
+
+    @property
+    def hands(self) -> list[HandPose]:
+        return [track.pose for track in self.tracks if track.present]
+
+    def follow(self, frame: Frame) -> None:
+        self.tracks = [track for track in self.tracks if frame.time - track.seen_at <= ABSENCE]
+        kept: list[HandPose] = []
+        for track in self.tracks:
+            if track.present:
+                track.follow(frame, thrifty=self._thrifty)
+            if track.present and any(same_hand(track.pose.landmarks, h.landmarks) for h in kept):
+                track.present = False
+            if track.present:
+                kept.append(track.pose)
+
+    def offer(self, frame: Frame, palms: list[Detection]) -> bool:
+        """Starts or resumes a track for each palm of a hand that has none. True if any did."""
+        before = len(self.hands)
+        for palm in palms:
+            hands = self.hands
+            if len(hands) == MOST_HANDS or any(on_hand(palm, hand.landmarks) for hand in hands):
+                continue
+            pose, right = read_hand(frame.image, crop_from_palm(palm))
+            if pose.score < PRESENT or any(same_hand(pose.landmarks, h.landmarks) for h in hands):
+                continue
+            if track := self._returning(frame, pose):
+                track.found(frame, pose, right)
+            else:
+                self.tracks.append(HandTrack(self._ids.take(), frame, pose, right))
+        return len(self.hands) > before
+
+    def _returning(self, frame: Frame, pose: HandPose) -> HandTrack | None:
+        """The absent hand that this one most likely is."""
+
+        def doubt(track: HandTrack) -> float:
+            known, absent = track.pose, frame.time - track.seen_at
+            apart = np.hypot(*(known.landmarks - pose.landmarks)[:, :2].mean(axis=0))
+            size = max(span(known.landmarks), span(pose.landmarks))
+            # Just after a loss, place says more than one reading of handedness does.
+            other_side = (known.looks_right != pose.looks_right) * (0.4 + 2 * absent)
+            return float(apart / size / (1.5 + 3 * min(absent, 0.5)) + other_side)
+
+        best = min((track for track in self.tracks if not track.present), key=doubt, default=None)
+        return best if best and doubt(best) < 1 else None
