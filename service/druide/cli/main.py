@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from druide.cli import evaluate
+from druide.cli import draw, run, evaluate, skin
 from druide.errors import DruideError
 
 
@@ -30,4 +30,7 @@ def druide() -> None:
     """Face boxes, tracks and Japanese fingerspelling from pictures and live video."""
 
 
+app.command()(run.run)
+app.command()(draw.draw)
 app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(skin.app, name="skin")

@@ -85,9 +85,9 @@ def _draw_face(canvas: _Canvas, face: Face) -> None:
 def _draw_ray(
     canvas: _Canvas, start: Sequence[float], angles: Direction | Gaze, length: float, colour: Colour
 ) -> None:
-    reach = length * np.sin(np.radians([angles.yaw, -angles.pitch]))
-    canvas.line(start, reach + start, colour)
-    canvas.dot(reach + start, colour)
+    end = (start + length * np.sin(np.radians([angles.yaw, -angles.pitch]))).tolist()
+    canvas.line(start, end, colour)
+    canvas.dot(end, colour)
 
 
 def _draw_hand(canvas: _Canvas, hand: Hand) -> None:

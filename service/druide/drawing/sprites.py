@@ -36,7 +36,7 @@ class Sprite:
         x, y = corner - (left, top) + (scale - 1) / 2
         matrix = np.array([[scale, 0, x], [0, scale, y]])
         placed = cv2.warpAffine(pixels, matrix, (right - left, bottom - top))
-        clear = cv2.cvtColor(~cv2.extractChannel(placed, 3), cv2.COLOR_GRAY2RGB)
+        clear = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(placed, 3)), cv2.COLOR_GRAY2RGB)
         region = image[top:bottom, left:right]
         behind = cv2.multiply(region, clear, scale=1 / 255)
         region[:] = cv2.add(behind, cv2.cvtColor(placed, cv2.COLOR_RGBA2RGB))

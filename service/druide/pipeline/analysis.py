@@ -15,14 +15,15 @@ from druide.pipeline.enrolments import NO_ENROLMENTS, Enrolments
 from druide.pipeline.fused import FusedEngine
 from druide.pipeline.report import Report
 from druide.pipeline.skin_mask import SkinMasker
+from druide.pipeline.view import analysed_size, as_analysed
 from druide.tracking.camera import CameraTracker
 from druide.tracking.frame import Frame
 from druide.tracking.ids import TrackIds
+from druide.tracking.stereo import StereoPair
 from druide.wire.options import PictureOptions, StreamOptions
 from druide.wire.results import CameraMotion, FrameResult, Spelled
 
 ENGINES: dict[str, Callable[[Enrolments, TrackIds], Engine]] = {"fused": FusedEngine}
-TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 DEFAULTS = StreamOptions()
 
 Size = tuple[int, int]
@@ -36,8 +37,10 @@ def analyze_picture(
     full_size: Size | None = None,
 ) -> FrameResult:
     """One still. If `image` was reduced from `full_size`, the result is in that size's pixels."""
-    image, report = _upright(image, options, full_size)
+    image, pair, report = _upright(image, options, full_size)
     scene = ENGINES[options.engine](enrolments, TrackIds()).look(image)
+    if pair:
+        pair.measure(scene.faces)
     _give_hands_to_faces(scene, {index: face.box for index, face in enumerate(scene.faces)}, {})
     result = report.result(scene)
     if "skin" in options.extras:
@@ -71,8 +74,8 @@ class VideoAnalyzer:
         """The next frame, `time` seconds into the video. A new size or an earlier time is a cut."""
         if not np.isfinite(time):
             raise DruideError(f"A frame's time must be a number of seconds, not {time}.")
-        image, report = _upright(image, self._options, full_size)
-        frame = Frame(image, time)
+        image, pair, report = _upright(image, self._options, full_size)
+        frame = Frame(image, time, pair)
         if self._last and (frame.size != self._last.size or time < self._last.time):
             self._cut()
         self._last = frame
@@ -145,7 +148,9 @@ def warm_up() -> None:
     network("hand_landmarks")
 
 
-def _upright(image: Image, options: PictureOptions, full_size: Size | None) -> tuple[Image, Report]:
+def _upright(
+    image: Image, options: PictureOptions, full_size: Size | None
+) -> tuple[Image, StereoPair | None, Report]:
     if (
         image.dtype != np.uint8
         or not image.size
@@ -159,11 +164,10 @@ def _upright(image: Image, options: PictureOptions, full_size: Size | None) -> t
     image = (
         cv2.cvtColor(image, cv2.COLOR_GRAY2RGB) if image.ndim == 2 else np.ascontiguousarray(image)
     )
-    width, height = full_size or (image.shape[1], image.shape[0])
-    if options.rotate:
-        image = cv2.rotate(image, TURNS[options.rotate])
-    full_size = (height, width) if options.rotate % 180 else (width, height)
-    return image, Report((image.shape[1], image.shape[0]), full_size, options.mirrored)
+    full_size = analysed_size(full_size or (image.shape[1], image.shape[0]), options)
+    pair = StereoPair(image, options.stereo) if options.stereo else None
+    image = as_analysed(image, options)
+    return image, pair, Report((image.shape[1], image.shape[0]), full_size, options.mirrored)
 
 
 def _give_hands_to_faces(

@@ -45,6 +45,7 @@ class Report:
             seen=face.seen,
             keypoints=keypoints,
             ellipse=Ellipse(centre=centre, size=size, angle=round(face.angle, 1)),
+            distance=face.distance and round(face.distance, 3),
         )
 
     def _hand(self, hand: SeenHand) -> Hand:

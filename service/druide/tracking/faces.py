@@ -37,6 +37,8 @@ class FaceTracker:
         spawn_above: float = 0,
     ) -> None:
         """`checked` are the tracks that the detector looked for: those it missed become unseen."""
+        if frame.pair:
+            frame.pair.measure(found)
         matches = self._match(frame, found)
         for index, face in enumerate(found):
             if index in matches:

@@ -6,15 +6,17 @@ import cv2
 import numpy as np
 
 from druide.arrays import Floats, Image
+from druide.tracking.stereo import StereoPair
 
 THUMBNAIL_SIDE = 160
 STILL = np.eye(2, 3)
 
 
 class Frame:
-    def __init__(self, image: Image, time: float) -> None:
+    def __init__(self, image: Image, time: float, pair: StereoPair | None = None) -> None:
         self.image = image
         self.time = time
+        self.pair = pair
         self.size = (image.shape[1], image.shape[0])
         self.step = max(self.size) / THUMBNAIL_SIDE
         """Picture pixels to one of the thumbnail's."""

@@ -1,6 +1,7 @@
 """Distance from a rectified side-by-side pair, matched only where a face is."""
 
 import math
+from collections.abc import Iterable
 from itertools import pairwise
 
 import cv2
@@ -8,6 +9,7 @@ import numpy as np
 
 from druide import boxes
 from druide.arrays import Floats, Image
+from druide.faces.face import FaceBox
 from druide.wire.options import Stereo
 
 _CELLS = 4
@@ -22,21 +24,29 @@ _LEAST_DISPARITY = 0.3
 _SMALLEST_FACE_METRES = 0.06
 
 
+def views(pair: Image) -> tuple[Image, Image]:
+    half = max(1, pair.shape[1] // 2)
+    return pair[:, :half], pair[:, -half:]
+
+
 class StereoPair:
     def __init__(self, image: Image, rig: Stereo) -> None:
-        half = max(1, image.shape[1] // 2)
-        self.left, self._right = np.ascontiguousarray(image[:, :half]), image[:, -half:]
+        self._left, self._right = views(image)
         self._baseline = rig.baseline
-        self._focal_pixels = half / 2 / math.tan(math.radians(rig.fov) / 2)
+        self._focal_pixels = self._left.shape[1] / 2 / math.tan(math.radians(rig.fov) / 2)
 
-    def distance(self, face: Floats) -> float | None:
-        """Metres along the optical axis to the face in this box of `left`, if it can be matched."""
+    def measure(self, faces: Iterable[FaceBox]) -> None:
+        """Give each face of the left view its distance along the optical axis, if it is matched."""
+        for face in faces:
+            face.distance = self._distance(face.box)
+
+    def _distance(self, face: Floats) -> float | None:
         # Whatever its distance, a face shifts by as many face widths as fit in the baseline.
-        widest = max(face[2] * self._baseline / _SMALLEST_FACE_METRES, self.left.shape[1] / 4)
-        shift = disparity(self.left, self._right, boxes.grow(face, _INNER), widest)
+        widest = max(face[2] * self._baseline / _SMALLEST_FACE_METRES, self._left.shape[1] / 4)
+        shift = disparity(self._left, self._right, boxes.grow(face, _INNER), widest)
         if shift is None or shift < _LEAST_DISPARITY:
             return None
-        return self._focal_pixels * self._baseline / shift
+        return float(self._focal_pixels * self._baseline / shift)
 
 
 def disparity(left: Image, right: Image, box: Floats, widest: float) -> float | None:
@@ -78,4 +88,4 @@ def _match(cell: Image, strip: Image) -> float | None:
     if scores[best] < _LEAST_MATCH or not 0 < best < len(scores) - 1:
         return None
     before, peak, after = scores[best - 1 : best + 2].tolist()
-    return best + float(after - before) / (2 * (2 * peak - before - after) + 1e-9)
+    return best + float((after - before) / (2 * (2 * peak - before - after) + 1e-9))

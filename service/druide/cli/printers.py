@@ -1,0 +1,78 @@
+"""The two forms of `druide run`'s standard output."""
+
+import io
+import sys
+
+from druide.cli.jobs import Job
+from druide.signs.transcript import join_text
+from druide.wire.results import FrameResult, Spelled
+from druide.wire.streams import EndMessage
+
+_PAUSE_SECONDS = 3.0
+
+
+def use_utf8() -> None:
+    """Pipes get UTF-8 whatever the locale says: JSON is UTF-8, and kana fit few other encodings."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+
+
+class JsonPrinter:
+    def __init__(self, job: Job) -> None:
+        self._live = job.kind == "stream"
+        self._held: FrameResult | None = None
+
+    def add(self, result: FrameResult) -> None:
+        """A file's results lag by one, so that the last can take the kana still pending."""
+        if self._live:
+            print(result.model_dump_json(), flush=True)
+            return
+        if self._held:
+            print(self._held.model_dump_json(), flush=True)
+        self._held = result
+
+    def finish(self, pending: list[Spelled]) -> None:
+        if self._held:
+            self._held.spelled = [*self._held.spelled, *pending]
+            print(self._held.model_dump_json(), flush=True)
+        elif pending:
+            print(EndMessage(spelled=pending).model_dump_json(), flush=True)
+
+
+class TextPrinter:
+    """A line an input: what a video spelled, or the shapes held in a picture from left to right."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._heading = "" if job.alone else f"{job.name}\t"
+        self._spelled: list[Spelled] = []
+        self._last: FrameResult | None = None
+
+    def add(self, result: FrameResult) -> None:
+        self._last = result
+        self._spelled += result.spelled
+        if self._job.kind == "stream":
+            self._print_words(until=result.time)
+
+    def finish(self, pending: list[Spelled]) -> None:
+        self._spelled += pending
+        if self._last is None:
+            return
+        if self._job.kind == "picture":
+            hands = sorted(self._last.hands, key=lambda hand: hand.box)
+            self._print(" ".join(hand.sign.kana for hand in hands if hand.sign))
+        elif self._spelled or self._job.kind == "video":
+            self._print(join_text(self._spelled))
+
+    def _print_words(self, until: float) -> None:
+        """A stream has no end to wait for, so each word gets a line when it is over."""
+        if not self._spelled:
+            return
+        paused = until - self._spelled[-1].end > _PAUSE_SECONDS
+        starts = [i for i, character in enumerate(self._spelled) if character.starts_word]
+        if done := len(self._spelled) if paused else max(starts, default=0):
+            self._print(join_text(self._spelled[:done]))
+            del self._spelled[:done]
+
+    def _print(self, text: str) -> None:
+        print(self._heading + text, flush=True)
