@@ -7,9 +7,11 @@ from typing import Annotated, Literal
 
 import typer
 
+from druide.cli import evaluate_skin
 from druide.wire.options import Engine, PictureOptions, StreamOptions
 
 app = typer.Typer(no_args_is_help=True, help="Score an engine on labelled folders.")
+app.command()(evaluate_skin.skin)
 
 
 def print_figures(figures: Mapping[str, object]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from druide.cli import draw, run, evaluate, skin
+from druide.cli import draw, evaluate, ptz, run, serve, simulate, skin, tune
 from druide.errors import DruideError
 
 
@@ -30,7 +30,12 @@ def druide() -> None:
     """Face boxes, tracks and Japanese fingerspelling from pictures and live video."""
 
 
+app.command()(serve.serve)
+app.command()(serve.token)
 app.command()(run.run)
 app.command()(draw.draw)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(skin.app, name="skin")
+app.add_typer(ptz.app, name="ptz")
+app.command()(simulate.simulate)
+app.command()(tune.tune)

@@ -1,0 +1,1 @@
+"""Skin colour: chrominance spaces and their study, skin models, colour edges and blobs."""

@@ -1,0 +1,38 @@
+"""Di Zenzo's colour gradient, which parts skin from things of the same colour (Terrillon 5.1.2)."""
+
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from druide.arrays import Floats, Image
+
+Operator = Literal["sobel", "prewitt"]
+
+_DIFFERENCE = np.array([-1, 0, 1], np.float32)
+_SMOOTHING = {"sobel": np.array([1, 2, 1], np.float32) / 4, "prewitt": np.ones(3, np.float32) / 3}
+
+
+def colour_gradient(image: Image, operator: Operator = "sobel") -> Floats:
+    """The greatest rate of change of the RGB vector: a grey step of n levels gives n."""
+    channels = cv2.split(image)
+    dx = [cv2.sepFilter2D(one, cv2.CV_32F, _DIFFERENCE, _SMOOTHING[operator]) for one in channels]
+    dy = [cv2.sepFilter2D(one, cv2.CV_32F, _SMOOTHING[operator], _DIFFERENCE) for one in channels]
+    xx, yy, xy = (_dot(*pair) for pair in ((dx, dx), (dy, dy), (dx, dy)))
+    # The larger eigenvalue of the structure tensor [[xx, xy], [xy, yy]], twice over.
+    doubled: Floats = xx + yy + cv2.magnitude(xx - yy, 2 * xy)
+    return np.sqrt(doubled / np.float32(2 * len(channels)))
+
+
+def _dot(first: list[Floats], second: list[Floats]) -> Floats:
+    total = np.zeros_like(first[0])
+    for one, other in zip(first, second, strict=True):
+        cv2.accumulateProduct(one, other, total)
+    return total
+
+
+def subtract_edges(
+    mask: Image, image: Image, threshold: float = 40, operator: Operator = "sobel"
+) -> Image:
+    """The mask without the pixels whose colour gradient exceeds `threshold`."""
+    return mask * (colour_gradient(image, operator) <= threshold)
