@@ -14,7 +14,10 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, Settin
 
 from druide.errors import DruideError
 from druide.validation import explain
+from druide.wire.cameras import CameraSpec
 from druide.wire.streams import StreamSpec
+
+WORKER_SETTINGS = {"log_level", "log_format", "models_dir"}
 
 
 class Settings(BaseSettings):
@@ -42,6 +45,8 @@ class Settings(BaseSettings):
     log_format: Literal["plain", "json"] = "plain"
 
     streams: list[StreamSpec] = []
+    cameras: list[CameraSpec] = []
+    visca_reply_port: int = Field(52381, ge=0, le=65535)
 
     @field_validator("allowed_origins", mode="before")
     @classmethod
@@ -69,8 +74,17 @@ class Settings(BaseSettings):
         return folder and folder.expanduser()
 
     @property
+    def profiles_dir(self) -> Path:
+        return self.data_dir / "profiles"
+
+    @property
     def needs_token(self) -> bool:
         return bool(self.token or self.public_url) or not is_loopback(self.host)
+
+    def worker_environment(self) -> dict[str, str]:
+        """The settings that workers read."""
+        values = self.model_dump(include=WORKER_SETTINGS, exclude_none=True)
+        return {f"DRUIDE_{name.upper()}": str(value) for name, value in values.items()}
 
 
 def is_loopback(host: str) -> bool:
@@ -80,19 +94,23 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def load_settings(config: Path | None = None, **options: Any) -> Settings:
-    """`options` come from the command line, where None means that one was not given."""
+def load_settings(
+    config: Path | None = None, more_streams: Sequence[dict[str, str]] = (), **options: Any
+) -> Settings:
+    """The rest comes from the command line, where None means that an option was not given."""
     in_file = _read_config(config) if config else {}
     values = {
         key: value for key, value in in_file.items() if not os.environ.get(f"DRUIDE_{key.upper()}")
     }
     values |= {key: value for key, value in options.items() if value is not None}
     try:
-        return Settings(**values)
+        settings = Settings(**values)
+        settings.streams += [StreamSpec.model_validate(stream) for stream in more_streams]
     except ValidationError as error:
         raise DruideError(f"A setting is wrong. {explain(error.errors())}") from None
     except SettingsError as error:
         raise DruideError(f"A DRUIDE_ variable that holds a list must be JSON: {error}.") from None
+    return settings
 
 
 def _read_config(path: Path) -> dict[str, Any]:
@@ -109,7 +127,9 @@ def _read_config(path: Path) -> dict[str, Any]:
     return values
 
 
-def _check_keys(values: Any, model: type[BaseModel], path: Path, within: Sequence[str] = ()) -> None:
+def _check_keys(
+    values: Any, model: type[BaseModel], path: Path, within: Sequence[str] = ()
+) -> None:
     if isinstance(values, list):
         for entry in values:
             _check_keys(entry, model, path, within)

@@ -1,7 +1,6 @@
 """Putting the routes together."""
 
 import asyncio
-from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI
@@ -9,7 +8,8 @@ from prometheus_client import Gauge
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from druide.api import analysis, operations, signers, skin, streams
+from druide.api import analysis, cameras, operations, signers, skin, streams
+from druide.api.bodies import BoundedBodies
 from druide.api.console import add_console
 from druide.api.dependencies import BULKY_AT_ONCE, Limit
 from druide.api.guard import Guard, origin_of
@@ -21,6 +21,7 @@ ROUTERS = [
     analysis.router,
     skin.router,
     streams.router,
+    cameras.router,
     signers.router,
     operations.router,
 ]
@@ -40,7 +41,7 @@ def build_api(service: Service) -> FastAPI:
     settings = service.settings
     app = FastAPI(
         title="druide",
-        version=version("druide"),
+        version="1",
         description=DESCRIPTION,
         servers=[{"url": str(settings.public_url).rstrip("/")}] if settings.public_url else None,
         responses={"default": _PROBLEM},
@@ -57,6 +58,7 @@ def build_api(service: Service) -> FastAPI:
     registry = service.streams.metrics.registry
     Gauge("druide_uploads", "In progress", registry=registry).set_function(lambda: uploads.count)
     Gauge("druide_sockets", "With previews", registry=registry).set_function(lambda: sockets.count)
+    app.add_middleware(BoundedBodies)
     answer_with_problems(app)
     for router in ROUTERS:
         app.include_router(router)

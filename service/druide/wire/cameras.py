@@ -4,6 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from .signers import PersonName
+from .streams import Name
+
 
 def _in_order(span: tuple[float, float]) -> tuple[float, float]:
     if span[0] >= span[1]:
@@ -48,7 +51,9 @@ class Mounting(_Strict):
 class Follow(_Strict):
     stream: str = Field(description="The stream that shows this camera's picture")
     track: int | None = Field(None, description="A face's track; by default the main face")
-    person: str | None = Field(None, description="An enrolled person; all others are ignored")
+    person: PersonName | None = Field(
+        None, description="An enrolled person; all others are ignored"
+    )
     framing: Literal["face", "signer"] = "face"
     zoom: bool = Field(False, description="Zoom to keep the person's size")
     aim: tuple[Fraction, Fraction] = Field(
@@ -96,13 +101,13 @@ class Calibration(Mounting):
 
 
 class CameraSpec(Mounting):
-    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
+    id: Name
     url: str = Field(
         max_length=500,
         description="serial:///dev/ttyUSB0, visca://host:52381, tcp://host:5678, udp://host:1259",
     )
     address: int = Field(1, ge=1, le=7, description="Its place in the daisy chain")
-    profile: str = "evi-d100"
+    profile: str = Field("evi-d100", examples=["evi-d100", "evi-d70", "generic-ip"])
     limits: Limits = Limits()
     follow: Follow | None = Field(None, description="Start following at once")
 

@@ -1,0 +1,1 @@
+"""Pan-tilt-zoom cameras: the VISCA protocol, links, the follower and a simulator."""

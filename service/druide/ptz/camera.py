@@ -1,0 +1,342 @@
+"""One attached camera, and who has control of it: the operator, the follower or calibration."""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from typing import Literal, Protocol
+
+from pydantic import BaseModel
+
+from druide.errors import ConflictError, DruideError, NotFoundError
+from druide.ptz import panel
+from druide.ptz.calibration import Calibrator
+from druide.ptz.following.follower import Follower
+from druide.ptz.head import Head, flipped, reach
+from druide.ptz.profile import Profile
+from druide.ptz.pursuit import Pursuit
+from druide.ptz.visca import commands
+from druide.ptz.visca.station import SilentError
+from druide.wire.cameras import (
+    Action,
+    Calibration,
+    CameraSettings,
+    CameraSpec,
+    CameraStatus,
+    Drive,
+    Follow,
+    FollowStatus,
+    Limits,
+    Mounting,
+    Move,
+    Ranges,
+    Span,
+    Tuning,
+)
+from druide.wire.results import FrameResult
+
+LONGEST_DRIVE = 60.0
+ROUNDING = 0.05
+"""A relative move starts from a position that was rounded to the camera's steps."""
+
+
+class Stream(Protocol):
+    followed: int | None
+
+
+class Streams(Protocol):
+    def get(self, id: str, /) -> Stream: ...
+
+    def listen(
+        self,
+        id: str,
+        /,
+        on_frame: Callable[[FrameResult, float], None],
+        on_state: Callable[[str], None],
+    ) -> Callable[[], None]: ...
+
+
+class Record(BaseModel):
+    """What is stored. The spec's limits are for its own mounting, whatever calibration found."""
+
+    spec: CameraSpec
+    from_config: bool = False
+    suspended: bool = False
+    calibration: Calibration | None = None
+    tuning: Tuning | None = None
+
+
+class Camera:
+    def __init__(
+        self, record: Record, head: Head, streams: Streams, save: Callable[[], Awaitable[None]]
+    ) -> None:
+        self.record, self.head = record, head
+        self._profile: Profile = head.profile
+        self._streams, self._save = streams, save
+        self._pursuit: Pursuit | None = None
+        self._unlisten: Callable[[], None] | None = None
+        self._calibrating: asyncio.Task[Calibration] | None = None
+        self._marked: Stream | None = None
+        self._ending: asyncio.Task[None] | None = None
+        self._apply_record()
+
+    def status(self) -> CameraStatus:
+        head, record = self.head, self.record
+        pan, tilt = (round(at, 2) + 0.0 for at in head.position) if head.position else (None, None)
+        return CameraStatus(
+            **record.spec.model_dump(include={"id", "url", "address", "profile"}),
+            **head.mounting.model_dump(include=set(Mounting.model_fields)),
+            read_only=record.from_config,
+            online=head.station.online,
+            error=None if head.station.online else self._why_offline(),
+            pan=pan,
+            tilt=tilt,
+            zoom=head.zoom and round(head.zoom, 2),
+            field_of_view=head.zoom and round(head.profile.field_of_view(head.zoom), 2),
+            ranges=self._ranges(),
+            limits=head.limits,
+            follow=self._follow_status(),
+            calibrating=self._calibrating is not None,
+            calibration=record.calibration,
+            tuning=record.tuning or Tuning(),
+        )
+
+    async def move(self, move: Move) -> None:
+        here = *await self.head.read_position(), await self.head.read_zoom()
+        goal = list(here)
+        for index, (name, span) in enumerate(
+            zip(Limits.model_fields, self.head.spans(), strict=True)
+        ):
+            if (value := getattr(move, name)) is not None:
+                goal[index] = value + here[index] * move.relative
+                _check(
+                    f"the resulting {name}" if move.relative else name,
+                    goal[index],
+                    span,
+                    ROUNDING * move.relative,
+                )
+        if move.speed is not None:
+            _check("speed", move.speed, (0, self._ranges().pan_speed))
+        turning = move.pan is not None or move.tilt is not None
+        async with self._manual():
+            await self.head.move(
+                (goal[0], goal[1]) if turning else None,
+                None if move.zoom is None else goal[2],
+                move.speed or math.inf,
+            )
+
+    async def drive(self, drive: Drive) -> None:
+        ranges = self._ranges()
+        tops = {"pan": ranges.pan_speed, "tilt": ranges.tilt_speed, "zoom": 1, "focus": 1}
+        for name, top in tops.items():
+            _check(name, getattr(drive, name), (-top, top))
+        _check("seconds", drive.seconds, (0, LONGEST_DRIVE))
+        async with self._manual():
+            self.head.drive(drive)
+
+    async def stop(self) -> None:
+        async with self._manual():
+            await self.head.stop()
+
+    async def home(self) -> None:
+        async with self._manual():
+            await self.head.home()
+
+    async def preset(self, verb: Literal["erase", "store", "recall"], number: int) -> None:
+        self._check_preset(number)
+        if verb != "recall":
+            await self.head.send(commands.preset(verb, number))
+            return
+        async with self._manual():
+            await self.head.go_unchecked(commands.preset(verb, number))
+
+    async def act(self, action: Action) -> None:
+        if action != "reset":
+            await self.head.send(commands.ACTIONS[action])
+            return
+        async with self._manual():
+            await self.head.go_unchecked(commands.ACTIONS[action])
+
+    async def adjust(self, settings: CameraSettings) -> None:
+        if settings.focus is not None:
+            _check("focus", settings.focus, self._profile.focus)
+        if settings.power is False:
+            await self.stop()
+        await panel.write_settings(self.head, settings)
+
+    async def follow(self, goal: Follow | None) -> None:
+        if goal:
+            self._streams.get(goal.stream)
+            self._check_preset(goal.home_preset)
+            self._check_not_calibrating()
+        self.record.spec = self.record.spec.model_copy(update={"follow": goal})
+        self.record.suspended = False
+        await self._commit()
+
+    async def calibrate(self, stream: str | None) -> None:
+        goal = self.record.spec.follow
+        stream = stream or (goal.stream if goal else self.record.spec.id)
+        try:
+            self._streams.get(stream)
+        except NotFoundError:
+            raise DruideError(
+                f"there is no stream {stream!r}; give the `stream` that shows this camera's picture"
+            ) from None
+        self._check_not_calibrating()
+        self._let_go()
+        calibrator = Calibrator(self.head)
+        unlisten = self._streams.listen(stream, calibrator.watch, lambda _: None)
+        task = self._calibrating = asyncio.create_task(calibrator.run())
+        try:
+            await asyncio.wait([task])
+            if task.cancelled():
+                raise ConflictError("calibration was interrupted by another command")
+            self.record.calibration = task.result()
+        finally:
+            task.cancel()
+            unlisten()
+            if self._calibrating is task:
+                self._calibrating = None
+                await self._commit()
+
+    async def forget_calibration(self) -> None:
+        self._check_not_calibrating()
+        self.record.calibration = None
+        await self._commit()
+
+    async def tune(self, tuning: Tuning) -> None:
+        self._check_not_calibrating()
+        self.record.tuning = tuning
+        await self._commit()
+
+    async def limit(self, limits: Limits) -> None:
+        self._check_not_calibrating()
+        check_limits(limits, self._profile, self.head.mounting)
+        self.record.spec = self.record.spec.model_copy(update={"limits": self._remounted(limits)})
+        await self._commit()
+        with suppress(SilentError):  # They are sent when it is back.
+            await self.head.send_limits()
+            await self.head.return_within_limits()
+
+    def halt(self) -> None:
+        """For shutdown: nothing is stored, so following resumes at the next start."""
+        self._let_go()
+        self.head.send_stop()
+
+    async def close(self) -> None:
+        self._let_go()
+        await self.head.close()
+
+    async def _commit(self) -> None:
+        self._apply_record()
+        await self._save()
+
+    def _apply_record(self) -> None:
+        self._let_go()
+        record, head = self.record, self.head
+        head.profile = self._profile.calibrated(record.calibration)
+        head.mounting = record.calibration or record.spec
+        head.limits = self._remounted(record.spec.limits)
+        if not (goal := record.spec.follow):
+            return
+        self._unlisten = self._streams.listen(goal.stream, self._on_frame, self._on_stream_state)
+        if not record.suspended:
+            tuning, calibrated = record.tuning or Tuning(), record.calibration is not None
+            swap = head.mounting.swap_axes
+            follower = Follower(goal, head.profile, tuning, head.spans(), swap, calibrated)
+            self._pursuit = Pursuit(head, follower)
+
+    def _remounted(self, limits: Limits) -> Limits:
+        """The same part of the room, from the spec's mounting to the one in force, or back."""
+        given, found = self.record.spec, self.head.mounting
+        pan, tilt = limits.pan, limits.tilt
+        return Limits(
+            pan=pan and flipped(pan, given.invert_pan != found.invert_pan),
+            tilt=tilt and flipped(tilt, given.invert_tilt != found.invert_tilt),
+            zoom=limits.zoom,
+        )
+
+    def _let_go(self) -> None:
+        """End whatever steers the camera by itself."""
+        if self._calibrating:
+            self._calibrating.cancel()
+            self._calibrating = None
+            self.head.rest()
+        if self._pursuit:
+            self._pursuit.end()
+            self._pursuit = None
+        if self._marked:
+            self._marked.followed, self._marked = None, None
+        if self._unlisten:
+            self._unlisten()
+            self._unlisten = None
+
+    @asynccontextmanager
+    async def _manual(self) -> AsyncIterator[None]:
+        """The operator takes over. The disk is written afterwards, so that it delays no Stop."""
+        suspending = self.record.spec.follow is not None and not self.record.suspended
+        self.record.suspended |= suspending
+        if suspending or self._calibrating:
+            self._apply_record()
+        try:
+            yield
+        finally:
+            if suspending:
+                await self._save()
+
+    def _on_frame(self, result: FrameResult, captured: float) -> None:
+        if self._pursuit and (goal := self.record.spec.follow):
+            self._pursuit.observe(result, captured)
+            self._marked = self._streams.get(goal.stream)
+            self._marked.followed = self._pursuit.target
+
+    def _on_stream_state(self, state: str) -> None:
+        if state == "closed":
+            self._ending = asyncio.create_task(self.follow(None))
+
+    def _follow_status(self) -> FollowStatus | None:
+        if not (goal := self.record.spec.follow):
+            return None
+        if not self._pursuit:
+            return FollowStatus(**dict(goal), state="suspended", target=None)
+        target = self._pursuit.target
+        state: Literal["lost", "following"] = "lost" if target is None else "following"
+        return FollowStatus(**dict(goal), state=state, target=target)
+
+    def _ranges(self) -> Ranges:
+        pan, tilt, zoom = self.head.spans()
+        # Calibration measures the low speeds; it must not make a documented top speed an error.
+        pan_speeds, tilt_speeds = self._profile.speeds
+        return Ranges(
+            pan=pan,
+            tilt=tilt,
+            zoom=zoom,
+            pan_speed=pan_speeds[-1],
+            tilt_speed=tilt_speeds[-1],
+            presets=self._profile.presets,
+        )
+
+    def _why_offline(self) -> str:
+        found = self.head.link.chain.cameras_found
+        if found is not None and found < self.head.address:
+            return f"there is no address {self.head.address}: the chain has {found} camera(s)"
+        return self.head.link.error or str(SilentError())
+
+    def _check_preset(self, number: int | None) -> None:
+        if number is not None:
+            _check("the preset's number", number, (0, self._profile.presets - 1))
+
+    def _check_not_calibrating(self) -> None:
+        if self._calibrating:
+            raise ConflictError("the camera is being calibrated; wait, or stop it")
+
+
+def check_limits(limits: Limits, profile: Profile, mounting: Mounting) -> None:
+    for (name, span), farthest in zip(limits, reach(profile, mounting), strict=True):
+        for end in span or ():
+            _check(f"a {name} limit", end, farthest)
+
+
+def _check(name: str, value: float, span: Span, slack: float = 0.0) -> None:
+    if not span[0] - slack <= value <= span[1] + slack:
+        raise DruideError(f"{name} must be from {span[0]:g} to {span[1]:g}, not {value}")

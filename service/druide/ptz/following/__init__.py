@@ -1,0 +1,1 @@
+"""The follower: a pure function of state, observation and time."""
