@@ -1,8 +1,8 @@
 """Streams, their messages, and the errors of the API."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints, model_validator
 
 from .options import StreamOptions
 from .results import Spelled
@@ -27,6 +27,30 @@ class Source(BaseModel):
 
 class StreamSpec(StreamOptions, Source):
     id: Name
+
+
+class StreamChanges(StreamOptions, Source):
+    """Fields that are left out stay as they are."""
+
+    url: str = Field("", min_length=1, max_length=2048)
+
+
+class LiveOptions(StreamOptions):
+    id: Name | None = Field(None, description="Makes the socket a stream that others can watch")
+    drop: bool = Field(True, description="False answers every picture, in order")
+
+
+class LiveControl(BaseModel):
+    """A text message to a live socket: a stamp for the next picture, or the end."""
+
+    type: Literal["time", "end"] = "time"
+    time: float | None = Field(None, ge=-1e12, le=1e12, description="Seconds")
+
+    @model_validator(mode="after")
+    def _say_something(self) -> Self:
+        if self.type == "time" and self.time is None:
+            raise ValueError("`time` is missing")
+        return self
 
 
 class StreamInfo(StreamOptions):

@@ -1,0 +1,187 @@
+"""A stream as its worker sees it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
+from typing import NamedTuple
+
+from druide.drawing.overlay import draw_result
+from druide.errors import DruideError
+from druide.media.frames import FrameConverter
+from druide.media.pictures import Picture, decode_picture, encode_jpeg
+from druide.pipeline.analysis import VideoAnalyzer
+from druide.pipeline.view import as_analysed
+from druide.streams.messages import Analysed, Feed, Interrupted, Open, Progress, Report
+from druide.streams.rate import RateCap
+from druide.streams.sources import SourceFrame, read_source
+from druide.wire.options import StreamOptions
+from druide.wire.results import FrameResult, Spelled
+from druide.wire.streams import Source
+
+FIRST_PAUSE = 0.5
+LONGEST_PAUSE = 4.0
+
+log = logging.getLogger(__name__)
+
+
+class Pending(NamedTuple):
+    """A frame that waits for analysis. Most of its cost is put off, since it may be dropped."""
+
+    load: Callable[[], Picture]
+    time: float
+    frame: int
+    dropped: int
+    captured: float
+    decode_seconds: float | None = None
+    """None for a socket's picture, which `load` decodes."""
+
+
+class Tenant:
+    """The analyzer of one stream. It is given one frame at a time."""
+
+    def __init__(self, command: Open) -> None:
+        self.key = command.key
+        self.wanted = self._applied = command.options, command.enrolments
+        self._name = command.name
+        self._first = command.progress
+        self._analyzer: VideoAnalyzer | None = None
+        self._newest: tuple[Picture, FrameResult, StreamOptions] | None = None
+
+    def feed(self, command: Feed, arrived: float) -> Analysed:
+        load = partial(decode_picture, command.picture)
+        return self.analyse(Pending(load, command.time, command.frame, command.dropped, arrived))
+
+    def analyse(self, pending: Pending) -> Analysed:
+        started = time.monotonic()
+        picture = pending.load()
+        loaded = time.monotonic()
+        analyzer = self._configured()
+        result = analyzer.update(picture.image, pending.time, full_size=picture.full_size)
+        analysed = time.monotonic()
+
+        result.source, result.frame, result.dropped = self._name, pending.frame, pending.dropped
+        if pending.decode_seconds is not None:
+            result.decoded_at = round(time.time() - (analysed - pending.captured), 4)
+        text = result.model_dump_json()
+        self._newest = picture, result, self._applied[0]
+        stages = {
+            "decode": (pending.decode_seconds or 0) + loaded - started,
+            "wait": started - pending.captured,
+            "analyse": analysed - loaded,
+            "serialise": time.monotonic() - analysed,
+        }
+        progress = Progress(
+            pending.frame + 1, pending.dropped, analyzer.next_track, analyzer.next_seq, pending.time
+        )
+        size = result.width, result.height
+        return Analysed(self.key, text, size, result.spelled, progress, pending.captured, stages)
+
+    def finish(self) -> list[Spelled]:
+        return self._analyzer.finish() if self._analyzer else []
+
+    def snapshot(self, overlay: bool) -> bytes | None:
+        if self._newest is None:
+            return None
+        picture, result, options = self._newest
+        image = as_analysed(picture.image, options)
+        return encode_jpeg(draw_result(image, result) if overlay else image)
+
+    def close(self) -> None:
+        self._newest = None
+
+    def _configured(self) -> VideoAnalyzer:
+        """Changes take effect here, between frames, whichever thread asked for them."""
+        wanted = self.wanted
+        if self._analyzer is None:
+            self._analyzer = VideoAnalyzer(
+                *wanted, first_track=self._first.next_track, first_seq=self._first.next_seq
+            )
+        elif wanted is not self._applied:
+            self._analyzer.configure(*wanted)
+        self._applied = wanted
+        return self._analyzer
+
+
+class PullingTenant(Tenant):
+    """Reads its source on a thread of its own, and keeps only the newest frame for analysis."""
+
+    def __init__(
+        self, command: Open, source: Source, analysis: Executor, report: Callable[[Report], None]
+    ) -> None:
+        super().__init__(command)
+        self._source = source
+        self._analysis = analysis
+        self._report = report
+        self._converter = FrameConverter()
+        self._cap = RateCap()
+        self._next_frame, self._dropped = command.progress.next_frame, command.progress.dropped
+        self._last_seen = command.progress.time, time.monotonic()
+        self._waiting: Pending | None = None
+        self._fault: str | None = None
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        threading.Thread(target=self._pull, name=f"source-{self.key}", daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        super().close()
+
+    def _pull(self) -> None:
+        pause = FIRST_PAUSE
+        while not self._closed.is_set():
+            started, frames_before = time.monotonic(), self._next_frame
+            try:
+                self._read()
+            except DruideError as error:
+                self._report(Interrupted(self.key, str(error)))
+            except Exception as error:  # noqa: BLE001  (its text might quote the password)
+                reason = f"The source failed with {type(error).__name__}."
+                self._report(Interrupted(self.key, reason))
+            if self._next_frame > frames_before:
+                pause = FIRST_PAUSE
+            self._closed.wait(max(started + pause - time.monotonic(), 0.2))
+            pause = min(2 * pause, LONGEST_PAUSE)
+
+    def _read(self) -> None:
+        origin = None
+        for item in read_source(self._source, self._closed):
+            now = time.monotonic()
+            if origin is None:  # the stream's clock runs on through an outage
+                origin = self._last_seen[0] + now - self._last_seen[1]
+            self._last_seen = origin + item.time, now
+            self._offer(item, *self._last_seen)
+
+    def _offer(self, item: SourceFrame, moment: float, now: float) -> None:
+        self._next_frame += item.skipped + 1
+        self._dropped += item.skipped
+        if not self._cap.admits(moment, self.wanted[0].max_fps):
+            self._dropped += 1
+            return
+        load = partial(self._converter.convert, item.frame, item.pixel_aspect)
+        with self._lock:
+            replaced = self._waiting is not None
+            self._dropped += replaced
+            self._waiting = Pending(
+                load, moment, self._next_frame - 1, self._dropped, now, item.decode_seconds
+            )
+        # One place in the queue for each stream, so overloaded streams take turns.
+        if not replaced:
+            self._analysis.submit(self._analyse_newest)
+
+    def _analyse_newest(self) -> None:
+        with self._lock:
+            pending, self._waiting = self._waiting, None
+        if pending is None or self._closed.is_set():
+            return
+        try:
+            self._report(self.analyse(pending))
+            self._fault = None
+        except Exception as error:
+            fault = f"A frame could not be analysed: {error}"
+            if self._fault is None:  # once, not thirty times a second
+                log.exception("Analysis failed on stream %s", self._name)
+                self._report(Interrupted(self.key, fault))
+            self._fault = fault
