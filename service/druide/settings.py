@@ -137,6 +137,8 @@ def _check_keys(
         return
     fields = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
     for key, value in values.items():
+        if key not in fields and within and key in Settings.model_fields:
+            raise DruideError(f"{path}: move '{key}' above the first [[heading]] of the file.")
         if key not in fields:
             (nearest,) = difflib.get_close_matches(key.lower(), fields, n=1, cutoff=0)
             name = ".".join([*within, key])

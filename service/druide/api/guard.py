@@ -41,11 +41,16 @@ class Guard:
         # A proxy may pass the prefix on or strip it.
         if self._prefix and scope["path"].startswith(f"{self._prefix}/"):
             scope["path"] = scope["path"].removeprefix(self._prefix)
+        # `?engine=&mirrored=`, as forms and templates write it, asks for the defaults.
+        fields = scope["query_string"].split(b"&")
+        scope["query_string"] = b"&".join(field for field in fields if not field.endswith(b"="))
         connection = HTTPConnection(scope)
         try:
             self._check_host(connection)
             self._check_origin(connection)
-            if not self._is_public(connection):
+            if self._is_public(connection):
+                connection.state.signed_in = self._is_signed_in(connection)
+            else:
                 self._check_site(connection)
                 connection.state.key_stream = self._authenticate(connection)
         except DruideError as error:
@@ -93,6 +98,13 @@ class Guard:
     def _is_public(self, connection: HTTPConnection) -> bool:
         method, path = connection.scope.get("method"), connection.scope["path"]
         return method in ("GET", "HEAD") and PUBLIC.fullmatch(path) is not None
+
+    def _is_signed_in(self, connection: HTTPConnection) -> bool:
+        try:
+            self._authenticate(connection)
+        except DruideError:
+            return False
+        return True
 
     def _authenticate(self, connection: HTTPConnection) -> str | None:
         """Returns the stream of the caption key that was shown, or None for full access."""

@@ -16,8 +16,10 @@ router = APIRouter(tags=["server"])
 
 
 @router.get("/healthz")
-async def alive() -> dict[str, str]:
-    """The server answers. Needs no token."""
+async def alive(request: Request, response: Response) -> dict[str, str]:
+    """The server answers. Needs no token; `WWW-Authenticate` says that other routes will."""
+    if not request.state.signed_in:
+        response.headers["WWW-Authenticate"] = "Bearer"
     return {"status": "ok"}
 
 
