@@ -1,0 +1,18 @@
+import { get } from "./api.js";
+
+/** What this server can do, read from its own description: no control is shown for anything else. */
+export async function readFeatures() {
+  await get("healthz"); // Finds that we must sign in, without a failed request in the browser's log.
+  const session = await get("v1/session");
+  const description = await get("openapi.json");
+  const parameters = description.paths["/v1/analyze"].post.parameters;
+  const schema = (name) => parameters.find((parameter) => parameter.name === name).schema;
+  const values = (choice) => choice.enum ?? [choice.const];
+  return {
+    session,
+    description,
+    has: (route) => Object.keys(description.paths).some((known) => known.includes(route)),
+    engines: values(schema("engine")),
+    extras: values(schema("with").items),
+  };
+}
