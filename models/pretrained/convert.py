@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from .catalogue import Pretrained
+from .prune import prune
 from .tensors import read_constant, unpack
 
 TO_NCHW = [0, 3, 1, 2]
@@ -54,6 +55,7 @@ class _Converter:
             for tensor in self.graph.OutputsAsNumpy()
         ]
         graph = helper.make_graph(self.nodes, pretrained.module, [picture], outputs, self.weights)
+        prune(graph)
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
     def node(self, kind: str, *inputs: str | NDArray, **attributes) -> str:

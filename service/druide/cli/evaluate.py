@@ -7,10 +7,14 @@ from typing import Annotated, Literal
 
 import typer
 
-from druide.cli import evaluate_skin
+from druide.cli import evaluate_signs, evaluate_skin
 from druide.wire.options import Engine, PictureOptions, StreamOptions
 
 app = typer.Typer(no_args_is_help=True, help="Score an engine on labelled folders.")
+app.command()(evaluate_signs.kana)
+app.command()(evaluate_signs.words)
+app.command()(evaluate_signs.silence)
+app.command()(evaluate_signs.adaptation)
 app.command()(evaluate_skin.skin)
 
 

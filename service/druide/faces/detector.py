@@ -11,7 +11,9 @@ from druide.crops import Crop
 from druide.faces.face import FaceBox
 
 FULL_RANGE = AnchorDetector("face_full", ((4, 1),))
-SEARCH_SIDES = (192, 352, 640)  # the picture's longer side, as the network sees it in each pass
+# The picture's longer side, as the network sees it in each pass.
+CLOSE_UP_SIDE = 56  # for a face that fills the picture, and is given a border
+SEARCH_SIDES = (192, 352, 640)
 CROWD_SIDE = 1280
 CROWD_FACE = 1 / 20  # of the longer side: beside a face this small, there may be smaller ones
 CANDIDATE = 0.15
@@ -24,7 +26,8 @@ SEARCH_WEIGHT = 0.3  # of a close look's
 def find_faces(image: Image) -> list[FaceBox]:
     """Every face in a still, best first."""
     longest = max(image.shape[:2])
-    candidates = [face for side in SEARCH_SIDES for face in propose(image, side, CANDIDATE)]
+    sides = [CLOSE_UP_SIDE, *SEARCH_SIDES]
+    candidates = [face for side in sides for face in propose(image, side, CANDIDATE)]
     faces = confirm(image, candidates)
     if longest > SEARCH_SIDES[-1] and any(face.box[3] < CROWD_FACE * longest for face in faces):
         small = propose(image, min(CROWD_SIDE, longest), 2 * CANDIDATE)
@@ -36,6 +39,8 @@ def propose(image: Image, side: int, threshold: float) -> list[FaceBox]:
     """Candidates from one pass over the picture, scaled to a longer side of `side`."""
     height, width = image.shape[:2]
     crop = Crop.covering(np.array([0, 0, width, height]), max(width, height) / side)
+    if side < LOOK_PIXELS:
+        crop = Crop(crop.centre, crop.step, (LOOK_PIXELS, LOOK_PIXELS))
     return [_as_face(found) for found in FULL_RANGE.detect(image, crop, threshold)]
 
 

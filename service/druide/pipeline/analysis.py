@@ -15,6 +15,7 @@ from druide.pipeline.enrolments import NO_ENROLMENTS, Enrolments
 from druide.pipeline.fused import FusedEngine
 from druide.pipeline.report import Report
 from druide.pipeline.skin_mask import SkinMasker
+from druide.pipeline.traits import FaceTraits
 from druide.pipeline.view import analysed_size, as_analysed
 from druide.tracking.camera import CameraTracker
 from druide.tracking.frame import Frame
@@ -43,6 +44,7 @@ def analyze_picture(
         pair.measure(scene.faces)
     _give_hands_to_faces(scene, {index: face.box for index, face in enumerate(scene.faces)}, {})
     result = report.result(scene)
+    FaceTraits(options.extras, enrolments.people).describe(image, scene.faces, result.faces)
     if "skin" in options.extras:
         result.skin = SkinMasker().mask(image, result)
     return result
@@ -88,6 +90,7 @@ class VideoAnalyzer:
             self._pending += self._engine.spell(frame, scene, camera)
 
         result = report.result(scene, camera)
+        self._traits.describe(image, scene.faces, result.faces, time)
         result.time = round(time, 4)
         result.spelled = self._number_pending()
         if "skin" in self._options.extras:
@@ -109,11 +112,13 @@ class VideoAnalyzer:
         if old.spelling and not options.spelling:
             self._pending += self._engine.finish()
         self._engine.enrol(enrolments)
+        self._traits = FaceTraits(options.extras, enrolments.people)
 
     def _start(self) -> None:
         self._engine = ENGINES[self._options.engine](self._enrolments, self._ids)
         self._camera = CameraTracker()
         self._skin = SkinMasker()
+        self._traits = FaceTraits(self._options.extras, self._enrolments.people)
         self._scene = Scene()
         self._last: Frame | None = None
 

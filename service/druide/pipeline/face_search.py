@@ -52,7 +52,7 @@ class FaceSearch:
         coarse, fine, finest = detector.SEARCH_SIDES
         sides = [coarse]
         # Faces too small for the coarse pass are far away, and slow to cross the picture.
-        if frame.time - self._fine_at >= FINE_SEARCH_EVERY and max(frame.size) > coarse:
+        if frame.time - self._fine_at >= FINE_SEARCH_EVERY:
             self._fine_at = frame.time
-            sides.append(finest if max(frame.size) > 2 * finest else fine)
+            sides += [detector.CLOSE_UP_SIDE, finest if max(frame.size) > 2 * finest else fine]
         return [face for side in sides for face in detector.propose(frame.image, side, PROPOSED)]

@@ -19,11 +19,14 @@ from druide.tracking.hands import HandTracker
 
 SEARCH_EVERY = 0.49  # seconds
 CLOSER_SEARCH_EVERY = 1.0
-GLANCE_EVERY = 0.03
 GLANCE_PIXELS = 96
+GLANCE_FACES = 2.5  # the side of a glance, in heights of the nearest face
+DULL_FOR = 0.5  # seconds for which a place that drew a glance draws no other
+SPREAD = np.ones((5, 5), np.uint8)
+CHASE = 3.0  # the side of a glance at a lost hand, in its spans
 # Glances are rationed, so that something restless that is no hand cannot keep the network busy.
 GLANCES_SAVED = 10.0
-GLANCES_A_SECOND = 2.0
+GLANCES_A_SECOND = 5.0
 CHASE_FOR = 0.2  # seconds for which a lost hand is sought where it was
 MOVED = 14  # grey levels
 SMALLEST_PATCH = 8  # thumbnail pixels
@@ -41,10 +44,11 @@ class HandSearch:
 
     def update(self, frame: Frame, faces: list[Floats]) -> list[HandPose]:
         self._tracker.follow(frame)
-        for crop in self._searches(frame, faces) or self._glance(frame, faces):
-            found = palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD)
-            if self._tracker.offer(frame, found):
-                self._glances = min(GLANCES_SAVED, self._glances + 3)
+        if self._previous is None:
+            self._dull_until = np.full(frame.grey.shape, -math.inf)
+        crops = self._searches(frame, faces) or self._chase(frame) or self._notice(frame, faces)
+        for crop in crops:
+            self._tracker.offer(frame, palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD))
         self._previous = frame.grey
         return self._tracker.hands
 
@@ -59,35 +63,30 @@ class HandSearch:
                 return [spaces[self._turn % len(spaces)]]
         return []
 
-    def _glance(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
+    def _chase(self, frame: Frame) -> list[Crop]:
+        lost = [
+            track.pose.landmarks
+            for track in self._tracker.tracks
+            if not track.present and frame.time - track.seen_at < CHASE_FOR
+        ]
+        return [_glance_at(frame, hand[:, :2].mean(axis=0), CHASE * span(hand)) for hand in lost]
+
+    def _notice(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
         rested = frame.time - self._glanced_at
         glances = min(GLANCES_SAVED, self._glances + GLANCES_A_SECOND * rested)
-        if rested < GLANCE_EVERY or glances < 1:
-            return []
-        crop = self._chase(frame) or self._notice(frame, faces)
-        if crop is None:
-            return []
-        self._glances, self._glanced_at = glances - 1, frame.time
-        return [crop]
-
-    def _chase(self, frame: Frame) -> Crop | None:
-        for track in self._tracker.tracks:
-            if not track.present and frame.time - track.seen_at < CHASE_FOR:
-                landmarks = track.pose.landmarks
-                return _glance_at(frame, landmarks[:, :2].mean(axis=0), 3 * span(landmarks))
-        return None
-
-    def _notice(self, frame: Frame, faces: list[Floats]) -> Crop | None:
-        moving = self._unexplained_motion(frame, faces)
+        moving = self._unexplained_motion(frame, faces) if glances >= 1 else None
         if moving is None:
-            return None
-        _, _, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(moving, np.ones((5, 5))))
-        spot = centres[1 + stats[1:, cv2.CC_STAT_AREA].argmax()] * frame.step
-        side = 0.7 * max(frame.size)
+            return []
+        _, labels, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(moving, SPREAD))
+        largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+        self._glances, self._glanced_at = glances - 1, frame.time
+        self._dull_until[labels == largest] = frame.time + DULL_FOR
+
+        spot, side = centres[largest] * frame.step, 0.7 * max(frame.size)
         if faces:
             nearest = min(faces, key=lambda face: np.hypot(*(boxes.centre(face) - spot)) / face[3])
-            side = min(side, nearest[3] * GLANCE_PIXELS / palms.FACE_PIXELS)
-        return _glance_at(frame, spot, side)
+            side = min(side, GLANCE_FACES * nearest[3])
+        return [_glance_at(frame, spot, side)]
 
     def _unexplained_motion(self, frame: Frame, faces: list[Floats]) -> Image | None:
         """A mask of what moved, may be skin, and is no known face, hand or forearm."""
@@ -101,8 +100,9 @@ class HandSearch:
         moving = cv2.threshold(cv2.absdiff(frame.grey, before), MOVED, 255, cv2.THRESH_BINARY)[1]
         if cv2.countNonZero(moving) < SMALLEST_PATCH:
             return None
+        moving[self._dull_until > frame.time] = 0
         for face in faces:
-            frame.blank_out(moving, boxes.grow(face, 1.3))
+            frame.blank_out(moving, boxes.grow(face, 1.1))
         for hand in self._tracker.hands:
             frame.blank_out(moving, boxes.grow(boxes.bounding(hand.landmarks), 1.4))
             wrist, knuckle = hand.landmarks[[0, 9], :2] / frame.step

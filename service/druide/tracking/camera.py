@@ -4,13 +4,15 @@ import cv2
 import numpy as np
 
 from druide.arrays import Floats, Image
-from druide.tracking.features import flow
+from druide.tracking.features import flow, middle
 from druide.tracking.frame import STILL, Frame
 
 FEATURES = 40
 FEWEST = 6
 RENEW_AFTER = 0.3  # seconds
-NOISE = 0.04  # thumbnail pixels: less motion than this is none
+MATCHED = 10  # grey levels of mismatch
+RIDGE = np.diag([0, 0, 1e-3, 1e-3, 0.03, 0.03])  # for when the features are bunched together
+NOISE = 0.025  # thumbnail pixels: less motion than this is none
 
 
 class CameraTracker:
@@ -32,24 +34,18 @@ class CameraTracker:
         return motion * np.array([1, 1, frame.step])
 
     def _measure(self, grey: Image) -> Floats | None:
-        before = self._points
-        if self._grey is None or len(before) < FEWEST:
+        points = self._points
+        if self._grey is None or len(points) < FEWEST:
             return None
-        guess = before @ self._motion[:, :2].T + self._motion[:, 2]
-        found = flow(self._grey, grey, before, guess, window=9, levels=3)
-        kept = found.mismatch < 30
-        before, self._points = before[kept], found.points[kept]
-        if len(before) < FEWEST:
-            return None
-        # A person can fill most of the picture, but if a good part of it rests, so does the camera.
-        if (np.abs(self._points - before).max(axis=1) < NOISE).mean() > 0.35:
-            return STILL
-        motion, agree = cv2.estimateAffinePartial2D(
-            before, self._points, ransacReprojThreshold=0.4, maxIters=100, refineIters=3
-        )
-        return (
-            motion if motion is not None and agree.sum() >= max(FEWEST, 0.3 * len(kept)) else None
-        )
+        guess = points @ self._motion[:, :2].T + self._motion[:, 2]
+        found = flow(self._grey, grey, points, guess, window=9, levels=2)
+        if (found.mismatch < MATCHED).mean() < 0.6:
+            # A jump beyond the pyramid's reach, as when frames were dropped during a pan.
+            jump, _ = cv2.phaseCorrelate(self._grey.astype(np.float32), grey.astype(np.float32))
+            found = flow(self._grey, grey, points, points + jump, window=9, levels=1)
+        kept = found.mismatch < 2 * MATCHED
+        self._points = found.points[kept]
+        return _fit(points[kept], self._points, np.array(grey.shape[::-1]) / 2)
 
     def _renew(self, frame: Frame, foreground: list[Floats]) -> None:
         mask = np.full_like(frame.grey, 255)
@@ -58,3 +54,29 @@ class CameraTracker:
         corners = cv2.goodFeaturesToTrack(frame.grey, FEATURES, 0.004, 12, mask=mask)
         self._points = np.empty((0, 2)) if corners is None else corners.reshape(-1, 2) + 0.5
         self._renewed = frame.time
+
+
+def _fit(before: Floats, after: Floats, centre: Floats) -> Floats | None:
+    if len(before) < FEWEST:
+        return None
+    moves = after - before
+    lengths = np.hypot(*moves.T)
+    # A person can fill most of the picture, but if a good part of it rests, so does the camera.
+    if (lengths < NOISE).mean() > 0.35:
+        return STILL
+    tolerance = 0.3 + 0.12 * float(middle(lengths))
+    _, inliers = cv2.estimateAffinePartial2D(
+        before, after, ransacReprojThreshold=tolerance, maxIters=100, refineIters=0
+    )
+    agree = inliers.ravel() > 0
+    if agree.sum() < max(FEWEST, 0.4 * len(agree)):
+        return None
+
+    # A turning camera sweeps the picture's edges faster than its centre: the last two terms.
+    x, y = ((before[agree] - centre) / centre.max()).T
+    one, zero = np.ones_like(x), np.zeros_like(x)
+    terms = np.hstack([[one, zero, x, -y, x * x, x * y], [zero, one, y, x, x * y, y * y]])
+    solution = np.linalg.solve(terms @ terms.T + RIDGE, terms @ moves[agree].T.ravel())
+    zoom, roll = solution[2:4] / centre.max()
+    linear = np.array([[1 + zoom, -roll], [roll, 1 + zoom]])
+    return np.column_stack([linear, centre + solution[:2] - linear @ centre])

@@ -17,9 +17,9 @@ from druide.tracking.ids import ABSENCE, TrackIds
 
 SHORTEST_CARRY = 0.06  # seconds; with the longest, the bounds on the time between two readings
 LONGEST_CARRY = 0.39
-CHANGED = 0.2  # feature mismatch that calls for a reading
-BLURRED = 0.9  # and that which cannot wait
-BENT = 0.06  # hand spans by which joints may move against each other before a reading
+CHANGED = 0.23  # feature mismatch that calls for a reading
+BLURRED = 0.6  # and that which cannot wait
+BENT = 0.1  # hand spans by which joints may move against each other before a reading
 VOTE_LIMIT = 4.0
 
 
@@ -66,7 +66,7 @@ class HandTrack:
         found = self._patch.find(frame.image, guess, window=11)
         size = span(self._read)
         inside = ((guess > 0) & (guess < frame.size)).all(axis=1)
-        trusted = inside & (found.mismatch < 0.6)
+        trusted = inside & (found.mismatch < BLURRED)
         if trusted.sum() < 5:
             return guess, np.inf, np.inf
         moves = found.points - self._read
@@ -110,9 +110,8 @@ class HandTracker:
             if track.present:
                 kept.append(track.pose)
 
-    def offer(self, frame: Frame, palms: list[Detection]) -> bool:
-        """Starts or resumes a track for each palm of a hand that has none. True if any did."""
-        before = len(self.hands)
+    def offer(self, frame: Frame, palms: list[Detection]) -> None:
+        """Starts or resumes a track for each palm of a hand that has none."""
         for palm in palms:
             hands = self.hands
             if len(hands) == MOST_HANDS or any(on_hand(palm, hand.landmarks) for hand in hands):
@@ -124,7 +123,6 @@ class HandTracker:
                 track.found(frame, pose, right)
             else:
                 self.tracks.append(HandTrack(self._ids.take(), frame, pose, right))
-        return len(self.hands) > before
 
     def _returning(self, frame: Frame, pose: HandPose) -> HandTrack | None:
         """The absent hand that this one most likely is."""
