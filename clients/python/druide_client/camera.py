@@ -56,9 +56,10 @@ class Camera:
     def settings(self) -> CameraSettings:
         return parse(CameraSettings, self._link.request("GET", f"{self._path}/settings"))
 
-    def change_settings(self, settings: CameraSettings) -> None:
+    def change_settings(self, settings: CameraSettings) -> CameraSettings:
         changes = settings.model_dump(exclude_none=True)
-        self._link.request("PATCH", f"{self._path}/settings", json=changes)
+        answer = self._link.request("PATCH", f"{self._path}/settings", json=changes)
+        return parse(CameraSettings, answer)
 
     def _order(
         self, method: str, action: str, json: Fields | None = None, timeout: float | None = None

@@ -10,6 +10,7 @@ from .live import Live
 from .options import CameraKeywords, LiveKeywords, PictureKeywords, SourceKeywords
 from .stream import Stream
 from .wire.cameras import CameraStatus
+from .wire.people import EnrolledPerson
 from .wire.results import FrameResult
 from .wire.signers import Signer
 from .wire.skin import SkinMethod, SkinOutput
@@ -63,7 +64,8 @@ class Client:
 
         With `drop`, pictures sent faster than the server reads them are skipped, unanswered.
         """
-        socket = self._link.socket("live", {"id": id, "drop": drop, **options})
+        # A program may send a whole recording before it reads a result.
+        socket = self._link.socket("live", {"id": id, "drop": drop, **options}, backlog=None)
         return Live(socket, self._link.timeout)
 
     def streams(self) -> list[StreamInfo]:
@@ -99,3 +101,14 @@ class Client:
 
     def forget_signer(self, name: str) -> None:
         self._link.request("DELETE", route("signers", name))
+
+    def people(self) -> list[EnrolledPerson]:
+        return parse(list[EnrolledPerson], self._link.request("GET", "people"))
+
+    def add_photo(self, person: str, picture: Picture) -> EnrolledPerson:
+        """Enrol the one face in a picture."""
+        path = f"{route('people', person)}/photos"
+        return parse(EnrolledPerson, self._link.request("POST", path, picture=picture))
+
+    def forget_person(self, name: str) -> None:
+        self._link.request("DELETE", route("people", name))

@@ -107,10 +107,12 @@ class Link:
             raise refusal(response.status_code, response.content)
         return response.content
 
-    def socket(self, path: str, query: Fields) -> "Socket":
+    def socket(self, path: str, query: Fields, backlog: int | None = 16) -> "Socket":
+        """Beyond `backlog` unread messages, the server is made to wait or to skip."""
         url = str(self._url(path, query)).replace("http", "ws", 1)
+        opened = contextlib.ExitStack()
         with _reaching(self._server):
-            connection = connect(
+            connecting = connect(
                 url,
                 additional_headers=self._headers,
                 ssl=self._tls if url.startswith("wss") else None,
@@ -118,8 +120,9 @@ class Link:
                 close_timeout=1,
                 compression=None,
                 max_size=None,
+                max_queue=backlog,
             )
-        return Socket(connection, self._server)
+            return Socket(opened.enter_context(connecting), opened.close, self._server)
 
     def _url(self, path: str, query: Fields | None) -> httpx.URL:
         given = {name: value for name, value in _wire(query or {}).items() if value is not None}
@@ -127,10 +130,10 @@ class Link:
 
 
 class Socket:
-    def __init__(self, connection: ClientConnection, server: str) -> None:
+    def __init__(self, connection: ClientConnection, close: Callable[[], None], server: str) -> None:
         self._connection = connection
         self._server = server
-        self.close = connection.close
+        self.close = close
 
     def send(self, message: str | bytes) -> None:
         with _reaching(self._server):

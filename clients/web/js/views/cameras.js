@@ -1,4 +1,5 @@
-import { field, h, heading, input, select, setText, toggle } from "../dom.js";
+import { get } from "../api.js";
+import { field, h, heading, input, offer, select, setText, toggle } from "../dom.js";
 import { t } from "../language.js";
 import { cameraControls } from "./camera-controls.js";
 import { collectionPage, nameHint } from "./collection.js";
@@ -7,8 +8,10 @@ import { describeFollow } from "./follow-panel.js";
 const LINKS = "serial:///dev/ttyUSB0, visca://192.168.1.20, tcp://…:5678, udp://…:1259";
 
 export function camerasView({ features, signal }) {
-  const profile = features.description.components.schemas.CameraSpec.properties.profile;
-  const profiles = profile.enum ?? profile.examples ?? [profile.default];
+  const usual = features.description.components.schemas.CameraSpec.properties.profile.default;
+  const profile = select([usual], { name: "profile" });
+  // If this fails, so does the list of cameras, which says why.
+  get("v1/profiles", { signal }).then((names) => offer(profile, [...new Set([usual, ...names])]), () => {});
   return collectionPage({
     route: "v1/cameras",
     signal,
@@ -21,7 +24,7 @@ export function camerasView({ features, signal }) {
       h(
         "div.columns",
         {},
-        field(t("Model"), select(profiles, { name: "profile" })),
+        field(t("Model"), profile),
         field(t("VISCA address"), select([1, 2, 3, 4, 5, 6, 7], { name: "address" })),
       ),
       toggle(t("It hangs upside down"), { name: "hanging" }),
