@@ -16,7 +16,7 @@ from tests.needs import program
 from tests.server import free_port, wait_for
 
 USER = "cam"
-PASSWORD = "m4rker@:/#?%41^! +z"
+PASSWORD = "m4rker@/#?%41^! +z"  # mediamtx cannot take a colon; `http_camera` can
 LOGIN = {"username": USER, "password": PASSWORD}
 
 
@@ -120,11 +120,17 @@ def silent_camera():
 
 
 @contextlib.contextmanager
-def http_camera(jpeg, rate=10, redirect=None):
+def http_camera(jpeg, rate=10, redirect=None, login=None):
     """Motion JPEG of one picture at /video; a web page elsewhere."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            basic = login and f"Basic {base64.b64encode(login.encode()).decode()}"
+            if self.headers["Authorization"] != basic:
+                self.send_response(401)
+                self.send_header("WWW-Authenticate", 'Basic realm="camera"')
+                self.end_headers()
+                return
             self.send_response(302 if redirect else 200)
             if redirect:
                 self.send_header("Location", redirect)
