@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from druide.credentials import Credentials
 from druide.enrolled import load_enrolments
 from druide.errors import ConflictError
+from druide.people import People
 from druide.pipeline.enrolments import Enrolments
 from druide.ptz.cameras import Cameras
 from druide.settings import Settings
@@ -39,6 +40,7 @@ class Service:
         """Following a person by name needs the stream to name its faces."""
         if goal is None or goal.person is None:
             return
+        People(self.store).get(goal.person)
         stream = self.streams.get(goal.stream)
         if "person" not in stream.options.extras:
             if stream.origin == "config":

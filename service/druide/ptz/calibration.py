@@ -2,29 +2,30 @@
 
 import asyncio
 import math
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from druide.arrays import Floats
 from druide.errors import ConflictError
-from druide.ptz.head import Head
+from druide.ptz.head import Angles, Head
 from druide.ptz.profile import COMMAND_LATENCY, code_speed, speed_code
 from druide.wire.cameras import Calibration, Drive
 from druide.wire.results import FrameResult
 
+if TYPE_CHECKING:
+    from druide.ptz.lens import Turn
+
 PAN, TILT = 0, 1
 LONGEST_DELAY = 1.0
 ZOOM_LEVELS = 4
-NUDGE, NUDGE_TIME = 0.15, 0.8
-"""A share of the view, and the seconds taken to cross it."""
+NUDGE = 0.2
+"""The share of the view that a turn crosses."""
 RUN_SPEEDS, RUN_TIME = (4.0, 12.0, 30.0), 0.7
 LEAST_ROOM = 4.0
-LEAST_SHIFT = 0.02
-"""Picture widths. With less, the picture is not this camera's."""
-AGREEMENT = 0.1
-"""How far the way there and the way back may differ."""
+FEWEST_RESULTS = 5
 DELAYS = np.arange(0, LONGEST_DELAY, 0.005)
 ACCELERATIONS = np.geomspace(40, 1500, 30)
 
@@ -39,26 +40,25 @@ class Run(NamedTuple):
     speed: float
     seconds: float
     times: Floats
-    degrees: Floats
+    slides: Floats
+    """How far the background had gone by each time, as x + y·j; NaN once that is unknown."""
 
 
 class Calibrator:
     """Give `watch` each result of the camera's stream while `run` is awaited."""
 
-    def __init__(self, head: Head) -> None:
-        self._head = head
+    def __init__(self, head: Head, picture: Callable[[], Awaitable[bytes]]) -> None:
+        self._head, self._picture = head, picture
         self._loop = asyncio.get_running_loop()
-        self._shifts: list[tuple[float, complex | None]] = []
-        self._size = (0, 0)
+        self._shifts: list[tuple[float, complex]] = []
         self._origin = (0.0, 0.0)
 
     def watch(self, result: FrameResult, captured: float) -> None:
-        shift = complex(*result.camera.shift) if result.camera else None
+        shift = complex(*result.camera.shift) if result.camera else math.nan
         self._shifts.append((captured, shift))
-        self._size = result.width, result.height
 
     async def run(self) -> Calibration:
-        """Takes about 45 seconds, and leaves the camera as it found it."""
+        """Takes about 35 seconds, and leaves the camera as it found it."""
         self._origin, zoom = await self._head.read_position(), await self._head.read_zoom()
         try:
             calibration = await self._measure()
@@ -71,26 +71,26 @@ class Calibrator:
     async def _measure(self) -> Calibration:
         head = self._head
         widest, *closer = np.geomspace(*head.spans()[2], ZOOM_LEVELS).tolist()
-        await self._settle_at(widest)
-        pan, tilt = await self._optics(PAN), await self._optics(TILT)
-        swapped = abs(pan.imag) > abs(pan.real)
-        if swapped == (abs(tilt.imag) > abs(tilt.real)):
+        pan, tilt = await self._turn(PAN, widest), await self._turn(TILT, widest)
+        swapped = abs(pan.slide.imag) > abs(pan.slide.real)
+        if swapped == (abs(tilt.slide.imag) > abs(tilt.slide.real)):
             raise UnmeasurableError("pan and tilt moved the picture the same way; let it be still")
-        views = [self._view(pan, swapped)]
-        pan_speeds, pan_runs = await self._mechanics(PAN, pan)
-        tilt_speeds, tilt_runs = await self._mechanics(TILT, tilt)
-        for zoom in closer:
-            await self._settle_at(zoom)
-            with suppress(UnmeasurableError):  # Zoomed in, there may be only bare wall to see.
-                views.append(self._view(await self._optics(PAN), swapped))
+        views = {widest: pan.views[swapped]}
+        pan_speeds, pan_runs = await self._mechanics(PAN)
+        tilt_speeds, tilt_runs = await self._mechanics(TILT)
         delay, acceleration = fit_lag(pan_runs + tilt_runs)
-        # When the view turns right the background slides left, and when up, down.
-        right, up = (pan.imag, -tilt.real) if swapped else (-pan.real, tilt.imag)
+        for zoom in closer:
+            with suppress(UnmeasurableError):  # Zoomed in, there may be only bare wall to see.
+                views[zoom] = (await self._turn(PAN, zoom)).views[swapped]
+        # When the view turns right the scene slides left, and when it turns up, down.
+        right = pan.slide.imag if swapped else -pan.slide.real
+        up = -tilt.slide.real if swapped else tilt.slide.imag
+        position = head.profile.zoom_position
         return Calibration(
             invert_pan=head.mounting.invert_pan != (right < 0),
             invert_tilt=head.mounting.invert_tilt != (up < 0),
             swap_axes=swapped,
-            fields_of_view=views,
+            fields_of_view=[(position(zoom), round(view, 2)) for zoom, view in views.items()],
             pan_speeds=pan_speeds,
             tilt_speeds=tilt_speeds,
             acceleration=round(acceleration),
@@ -98,75 +98,58 @@ class Calibrator:
             fps=round(1 / float(np.diff([time for time, _ in self._shifts]).mean()), 1),
         )
 
-    async def _settle_at(self, zoom: float) -> None:
-        await self._head.move(self._origin, zoom)
-        await asyncio.sleep(LONGEST_DELAY)
-
-    def _view(self, slide: complex, swapped: bool) -> tuple[int, float]:
-        focal = abs(slide) * 180 / math.pi
-        view = 2 * math.degrees(math.atan(self._size[swapped] / 2 / focal))
-        return self._head.profile.zoom_position(self._head.zoom or 1), round(view, 2)
-
-    async def _optics(self, axis: int) -> complex:
-        """The pixels that the background slides for a degree, as x + y·j."""
-        view = self._head.profile.field_of_view(self._head.zoom or 1)
+    async def _turn(self, axis: int, zoom: float) -> "Turn":
+        start, before = await self._look(self._origin, zoom)
         way, room = self._roomier_way(axis)
-        angle = way * min(NUDGE * view, room)
-        there, back = await self._nudge(axis, angle), await self._nudge(axis, -angle)
-        if abs(there * angle) < LEAST_SHIFT * self._size[0]:
-            raise UnmeasurableError("the picture did not move; is that stream this camera's?")
-        if abs(there - back) > AGREEMENT * abs(there):
-            raise UnmeasurableError("the picture moved unevenly; keep people out of it, and retry")
-        # A head that looks up or down sweeps a smaller circle when it pans.
-        return (there + back) / 2 / self._sweep(axis)
-
-    def _sweep(self, axis: int) -> float:
-        return math.cos(math.radians(self._origin[TILT])) if axis == PAN else 1.0
-
-    async def _nudge(self, axis: int, angle: float) -> complex:
-        start, began = await self._head.read_position(), self._loop.time()
+        angle = way * min(NUDGE * self._head.profile.field_of_view(zoom), room)
         goal = start[PAN] + angle * (axis == PAN), start[TILT] + angle * (axis == TILT)
-        await self._head.move(goal, speed=abs(angle) / NUDGE_TIME)
-        turned, _, slides = await self._outcome(axis, start[axis], began)
-        return complex(slides[-1]) / turned
+        end, after = await self._look(goal, zoom)
+        # A head that looks up or down sweeps a smaller circle when it pans.
+        sweep = math.cos(math.radians(start[TILT])) if axis == PAN else 1.0
+        turn = await asyncio.to_thread(
+            _measure_turn, before, after, (end[axis] - start[axis]) * sweep
+        )
+        if turn is None:
+            raise UnmeasurableError(
+                "the picture did not move with the camera; check that the stream is this camera's, "
+                "and that it shows a still scene with some detail"
+            )
+        return turn
 
-    async def _mechanics(self, axis: int, slide: complex) -> tuple[list[float], list[Run]]:
+    async def _look(self, position: Angles, zoom: float) -> tuple[Angles, bytes]:
+        await self._head.move(position, zoom)
+        await asyncio.sleep(LONGEST_DELAY)
+        return await self._head.read_position(), await self._picture()
+
+    async def _mechanics(self, axis: int) -> tuple[list[float], list[Run]]:
         """The speed of every code, from drives at a few of them."""
+        await self._head.move(self._origin)
+        await asyncio.sleep(LONGEST_DELAY)
         table = self._head.profile.speeds[axis]
-        fastest = self._roomier_way(axis)[1] / (RUN_TIME + 0.5)
-        codes = sorted({speed_code(table, speed, fastest) for speed in RUN_SPEEDS})
-        runs = [await self._drive(axis, code_speed(table, code), slide) for code in codes]
+        fastest = self._roomier_way(axis)[1] / (2 * RUN_TIME)
+        codes = sorted({speed_code(table, speed, fastest) or 1 for speed in RUN_SPEEDS})
+        runs = [await self._drive(axis, code_speed(table, code)) for code in codes]
         ratios = [run.speed / table[code - 1] for run, code in zip(runs, codes, strict=True)]
         speeds = np.interp(np.arange(len(table)) + 1, codes, ratios) * table
-        await self._settle_at(self._head.zoom or 1)
         return np.sort(speeds).round(2).tolist(), runs
 
-    async def _drive(self, axis: int, speed: float, slide: complex) -> Run:
-        way, _ = self._roomier_way(axis)
+    async def _drive(self, axis: int, speed: float) -> Run:
+        speed *= self._roomier_way(axis)[0]
         start, began = await self._head.read_position(), self._loop.time()
-        pan, tilt = way * speed * (axis == PAN), way * speed * (axis == TILT)
+        pan, tilt = speed * (axis == PAN), speed * (axis == TILT)
         self._head.drive(Drive(pan=pan, tilt=tilt, seconds=2 * RUN_TIME))
         await asyncio.sleep(RUN_TIME)
         self._head.rest()
         seconds = self._loop.time() - began
-        await asyncio.sleep(RUN_TIME / 2)
-        turned, times, slides = await self._outcome(axis, start[axis], began)
-        # What the motor loses in speeding up, it regains in slowing down.
-        return Run(abs(turned) / seconds, seconds, times, way * (slides / slide).real)
-
-    async def _outcome(self, axis: int, start: float, began: float) -> tuple[float, Floats, Floats]:
-        """The angle turned, and the background's whole slide at each result since `began`."""
-        await asyncio.sleep(LONGEST_DELAY)
-        turned = (await self._head.read_position())[axis] - start
+        await asyncio.sleep(RUN_TIME / 2 + LONGEST_DELAY)
+        if not (turned := (await self._head.read_position())[axis] - start[axis]):
+            raise UnmeasurableError(
+                "the camera did not obey a drive; is its profile the right one?"
+            )
         seen = [(time - began, shift) for time, shift in self._shifts if time > began]
-        if len(seen) < 5:
-            raise UnmeasurableError("the stream gives too few pictures; is it live?")
-        if any(shift is None for _, shift in seen):
-            raise UnmeasurableError("the background cannot be tracked; aim at a scene with detail")
-        if not turned:
-            raise UnmeasurableError("the camera did not turn; is it in standby?")
-        times, shifts = zip(*seen, strict=True)
-        return turned, np.array(times), np.cumsum(shifts)
+        times, shifts = np.array(seen, complex).reshape(-1, 2).T
+        # What the motor loses in speeding up, it regains in slowing down.
+        return Run(abs(turned) / seconds, seconds, times.real, np.cumsum(shifts))
 
     def _roomier_way(self, axis: int) -> tuple[int, float]:
         (low, high), here = self._head.spans()[axis], self._head.reckoned_position()[axis]
@@ -176,14 +159,23 @@ class Calibrator:
         return 1 if high - here > here - low else -1, room
 
 
+def _measure_turn(before: bytes, after: bytes, degrees: float) -> "Turn | None":
+    from druide.ptz.lens import measure_turn  # Nothing else in the server's process needs OpenCV.
+
+    return measure_turn(before, after, degrees)
+
+
 def fit_lag(runs: list[Run]) -> tuple[float, float]:
     """The delay and acceleration that best explain the runs. Only fast runs feel the second."""
+    runs = [run for run in runs if len(run.times) >= FEWEST_RESULTS and abs(run.slides[-1]) > 0]
+    if not runs:
+        raise UnmeasurableError("the background could not be tracked; it needs detail, and 5 fps")
     misfit = np.zeros((len(DELAYS), len(ACCELERATIONS)))
     for run in runs:
         since = run.times - DELAYS[:, None, None]
         ramp = run.speed / ACCELERATIONS[:, None]
         travelled = _ramped(since, ramp) - _ramped(since - run.seconds, ramp)
-        misfit += np.abs(travelled - run.degrees / run.degrees[-1] * run.seconds).mean(axis=-1)
+        misfit += np.abs(travelled - (run.slides / run.slides[-1]).real * run.seconds).mean(axis=-1)
     delay, acceleration = np.unravel_index(misfit.argmin(), misfit.shape)
     return float(DELAYS[delay]), float(ACCELERATIONS[acceleration])
 

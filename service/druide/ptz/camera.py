@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Literal, Protocol
 
 from pydantic import BaseModel
@@ -42,6 +43,8 @@ ROUNDING = 0.05
 
 class Stream(Protocol):
     followed: int | None
+
+    async def picture(self, overlay: bool) -> bytes: ...
 
 
 class Streams(Protocol):
@@ -177,14 +180,14 @@ class Camera:
         goal = self.record.spec.follow
         stream = stream or (goal.stream if goal else self.record.spec.id)
         try:
-            self._streams.get(stream)
+            picture = partial(self._streams.get(stream).picture, overlay=False)
         except NotFoundError:
             raise DruideError(
                 f"there is no stream {stream!r}; give the `stream` that shows this camera's picture"
             ) from None
         self._check_not_calibrating()
         self._let_go()
-        calibrator = Calibrator(self.head)
+        calibrator = Calibrator(self.head, picture)
         unlisten = self._streams.listen(stream, calibrator.watch, lambda _: None)
         task = self._calibrating = asyncio.create_task(calibrator.run())
         try:

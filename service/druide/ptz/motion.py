@@ -4,7 +4,7 @@ import math
 
 from druide.wire.cameras import Span
 
-REACTION_TIME = 0.15
+REACTION_TIME = 0.2
 """The longest that it takes us to notice a limit and get a Stop to the camera."""
 
 
@@ -30,4 +30,5 @@ def stopping_speed(room: float, acceleration: float, reaction: float = 0.0) -> f
 
 def top_speed(direction: float, position: float, span: Span, acceleration: float) -> float:
     room = span[1] - position if direction > 0 else position - span[0]
-    return stopping_speed(room, acceleration, REACTION_TIME)
+    # Braking in steps is slower than the motor could, and its acceleration is an estimate.
+    return stopping_speed(room, acceleration / 2, REACTION_TIME)

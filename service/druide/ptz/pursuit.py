@@ -26,9 +26,7 @@ class Pursuit:
 
     @property
     def target(self) -> int | None:
-        """The track that is being followed; None while it is lost."""
-        choice = self._state.choice
-        return (choice.stand_in or choice.track) if self._state.following else None
+        return self._state.target
 
     def observe(self, result: FrameResult, captured: float) -> None:
         self._step(Observation(result, captured))

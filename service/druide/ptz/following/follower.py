@@ -23,7 +23,7 @@ STALE_AGE = 0.7
 FORGET_TIME = 0.6
 """After this long unseen, the subject's old speed says nothing."""
 JITTER_BAND = 3.0
-VERTICAL_LEAD = 0.2
+VERTICAL_LEAD = 0.1
 VIEWS_A_SECOND, LEAST_TOP_SPEED = 1.0, 20.0
 """Any faster, and the picture blurs and the face's track is lost."""
 ZOOM_START, ZOOM_END, ZOOM_SPEED = 1.35, 1.1, 0.25
@@ -70,6 +70,11 @@ class State(NamedTuple):
     errand_at: float = -math.inf
     zoom_before: float | None = None
     """The zoom that widening gave up."""
+
+    @property
+    def target(self) -> int | None:
+        """The track that is being followed; None while it is lost."""
+        return (self.choice.stand_in or self.choice.track) if self.following else None
 
 
 @dataclass(frozen=True)

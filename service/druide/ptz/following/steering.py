@@ -11,10 +11,12 @@ SETTLE_TIME = 1.5
 """For this long after a move, it may be finished off without the full dead band."""
 FORESIGHT = 0.2
 """A subject who will leave the dead band within this many seconds has left it."""
+SETTLE_FORESIGHT = 0.1
 STICKINESS = 0.2
-ONWARD = 0.4
-BACK = 0.8
-LEAST_BAND = 0.6
+ONWARD = 0.1
+BACK = 0.6
+SETTLE_NOISE = 0.7
+LEAST_BAND = 0.8
 """Degrees. A standing person sways this much, however long the lens."""
 CREEP = 0.5
 """The share of the slowest speed below which standing still is nearer to what is wanted."""
@@ -72,6 +74,8 @@ def _may_move(
     onward = settling and axis.direction * wanted > 0
     band = max(tuning.dead_band * demand.view, LEAST_BAND)
     if settling:
-        band *= ONWARD if onward else BACK
-    coming = (demand.error + demand.pace * FORESIGHT) * math.copysign(1, wanted)
-    return coming > band + demand.noise
+        band = ONWARD if onward else BACK
+    coming = (
+        demand.error + demand.pace * (SETTLE_FORESIGHT if settling else FORESIGHT)
+    ) * math.copysign(1, wanted)
+    return coming > band + demand.noise * (SETTLE_NOISE if settling else 1)

@@ -113,11 +113,13 @@ def _room_seen(sight: Sight) -> Image:
 
 @cache
 def _room() -> Image:
-    """All round, by longitude and latitude: a wall of small tiles, with detail at any zoom."""
+    """All round, by longitude and latitude: a speckled, tiled wall, with detail at any zoom."""
     random = np.random.default_rng(0)
     size = 360 * TEXELS_A_DEGREE, 180 * TEXELS_A_DEGREE
     room: Image = np.full((size[1], size[0], 3), (150, 165, 180), np.uint8)
-    for degrees, contrast in ((12, 30), (3, 24), (1, 20)):
+    for degrees, contrast in ((12, 30), (3, 30)):
         tiles = random.integers(contrast, size=(180 // degrees, 360 // degrees, 1), dtype=np.uint8)
         room += cv2.resize(tiles.repeat(3, axis=2), size, interpolation=cv2.INTER_NEAREST)
+    specks = random.integers(24, size=(size[1] // 2, size[0] // 2), dtype=np.uint8) == 0
+    room -= (specks * np.uint8(30)).repeat(2, axis=0).repeat(2, axis=1)[..., None]
     return room

@@ -11,6 +11,7 @@ BROADCAST_TIMEOUT = 0.25
 RENUMBER_EVERY = 5.0
 """While a camera is missing: it may have been given power, and its announcement lost."""
 ACK_AND_COMPLETION = 6
+LONGEST_GAP = 0.25
 
 
 class Chain:
@@ -23,6 +24,7 @@ class Chain:
         self._daisy = daisy
         self._splitter = Splitter()
         self._turn = 0
+        self._heard_at = -math.inf
         self._broadcasts: deque[bytes] = deque()
         self._broadcast_deadline: float | None = None
         self._numbered_at = self._sending_until = self._receiving_until = -math.inf
@@ -33,7 +35,6 @@ class Chain:
         return self.stations.setdefault(address, Station())
 
     def lose_contact(self) -> None:
-        self._splitter = Splitter()
         self._numbered_at = -math.inf
         self._broadcast_deadline = self.cameras_found = None
         self._broadcasts.clear()
@@ -41,6 +42,9 @@ class Chain:
             station.lose_contact()
 
     def receive(self, data: bytes, now: float) -> None:
+        if now > self._heard_at + LONGEST_GAP:  # The end of the last packet was lost.
+            self._splitter = Splitter()
+        self._heard_at = now
         for event in map(parse, self._splitter.feed(data)):
             match event:
                 case None:

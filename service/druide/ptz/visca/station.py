@@ -16,7 +16,7 @@ STOP_TIMEOUT = 0.2
 STOP_PATIENCE = 0.06
 """How long a Stop waits for the reply to an earlier message."""
 BUSY_PAUSE = 0.03
-TRIES = 4
+TRIES = 5
 MISSES_UNTIL_OFFLINE = 6
 LONGEST_QUEUE = 64
 
