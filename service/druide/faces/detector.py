@@ -6,7 +6,7 @@ import numpy as np
 
 from druide import boxes
 from druide.anchors import AnchorDetector, Detection
-from druide.arrays import Floats, Image
+from druide.arrays import Image
 from druide.crops import Crop
 from druide.faces.face import FaceBox
 
@@ -20,6 +20,7 @@ CANDIDATE = 0.15
 THRESHOLD = 0.5
 LOOK_PIXELS = 96
 LOOK_MARGINS = (4.3, 3.2)  # the side of each close look, in face sizes
+UPRIGHT = 20  # degrees of lean that the network does not mind
 SEARCH_WEIGHT = 0.3  # of a close look's
 
 
@@ -50,10 +51,12 @@ def confirm(image: Image, candidates: list[FaceBox]) -> list[FaceBox]:
 
 
 def look_around(
-    image: Image, box: Floats, threshold: float, margin: float = LOOK_MARGINS[0]
+    image: Image, face: FaceBox, threshold: float, margin: float = LOOK_MARGINS[0]
 ) -> list[FaceBox]:
-    """The faces of about this size near `box`."""
-    crop = Crop.square(boxes.centre(box), margin * math.sqrt(boxes.area(box)), LOOK_PIXELS)
+    """The faces of about this size near `face`. The look leans as it does."""
+    lean = math.radians(face.angle) if abs(face.angle) > UPRIGHT else 0.0
+    side = margin * math.sqrt(boxes.area(face.box))
+    crop = Crop.square(boxes.centre(face.box), side, LOOK_PIXELS, lean)
     return [_as_face(found) for found in FULL_RANGE.detect(image, crop, threshold)]
 
 
@@ -75,7 +78,7 @@ def apart_from(known: list[FaceBox], faces: list[FaceBox]) -> list[FaceBox]:
 def _confirm(image: Image, candidate: FaceBox) -> FaceBox | None:
     views = [candidate]
     for margin in LOOK_MARGINS:
-        near = look_around(image, candidate.box, 0.2, margin)
+        near = look_around(image, candidate, 0.2, margin)
         same = [face for face in near if boxes.overlap(face.box, candidate.box) > 0.25]
         if not same:
             return None

@@ -42,14 +42,37 @@ def read_hand(image: Image, crop: Crop) -> tuple[HandPose, float]:
     return HandPose(landmarks, presence.item(), chance > 0.5), chance
 
 
-def same_hand(a: Floats, b: Floats) -> bool:
+def distinct(hands: list[HandPose]) -> list[HandPose]:
+    """Each hand once. Of two readings of one hand, the earlier in the list stays."""
+    kept: list[HandPose] = []
+    for hand in hands:
+        repeated = any(_same_hand(hand.landmarks, other.landmarks) for other in kept)
+        if not repeated and not any(_part_of(hand.landmarks, other.landmarks) for other in hands):
+            kept.append(hand)
+    return kept
+
+
+def span(landmarks: Floats) -> float:
+    return float(np.ptp(landmarks[:, :2], axis=0).max())
+
+
+def _same_hand(a: Floats, b: Floats) -> bool:
     """Compares joint by joint, since the boxes of two hands that touch can coincide."""
     apart = np.linalg.norm(a[:, :2] - b[:, :2], axis=1).mean()
     return bool(apart < 0.3 * max(span(a), span(b)))
 
 
-def span(landmarks: Floats) -> float:
-    return float(np.ptp(landmarks[:, :2], axis=0).max())
+def _part_of(small: Floats, large: Floats) -> bool:
+    """Two bent fingers can pass for a whole hand of half the size."""
+    if small is large or _bone_length(small) > 0.65 * _bone_length(large):
+        return False
+    return bool(boxes.cover(boxes.bounding(small), boxes.grow(boxes.bounding(large), 1.15)) > 0.6)
+
+
+def _bone_length(landmarks: Floats) -> float:
+    fingers = landmarks[1:].reshape(5, 4, 3)
+    palm = np.linalg.norm(fingers[:, 0] - landmarks[WRIST], axis=1).sum()
+    return float(palm + np.linalg.norm(np.diff(fingers, axis=1), axis=2).sum())
 
 
 def _direction(start: Floats, end: Floats) -> Floats:

@@ -6,12 +6,14 @@ from druide import boxes
 from druide.anchors import AnchorDetector, Detection
 from druide.arrays import Floats, Image
 from druide.crops import Crop
-from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, read_hand, same_hand
+from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, distinct, read_hand, span
 from druide.hands.pose import HandPose
 
 PALMS = AnchorDetector("palm", ((8, 2), (16, 6)))
 PALM_THRESHOLD = 0.45
 PRESENT = 0.5
+CLEAR = 0.75  # presence that vouches for a hand
+CLEAR_BY_A_CHIN = 0.95
 PIXELS = 192
 FACE_PIXELS = 28  # where a face is this tall, its owner's palm has a size that the detector likes
 MOST_HANDS = 8
@@ -36,21 +38,32 @@ def on_hand(palm: Detection, landmarks: Floats) -> bool:
     return bool(apart < 0.55 * palm.box[2])
 
 
+def by_a_chin(hand: HandPose, faces: list[Floats]) -> bool:
+    """The networks can take a face for a hand, and so a chin and neck cut off by the top edge."""
+    box = boxes.bounding(hand.landmarks)
+    on_face = any(boxes.intersection(box, face) > 0.6 * boxes.area(box) for face in faces)
+    return on_face or bool(boxes.centre(box)[1] < 0.85 * span(hand.landmarks) and box[1] < box[3])
+
+
+def is_clear(hand: HandPose, faces: list[Floats]) -> bool:
+    return hand.score >= (CLEAR_BY_A_CHIN if by_a_chin(hand, faces) else CLEAR)
+
+
 def find_hands(image: Image, faces: list[Floats]) -> list[HandPose]:
     """Every hand in a still."""
     size = (image.shape[1], image.shape[0])
     hands: list[HandPose] = []
     for crop in [whole_picture(size), *signing_spaces(faces, size)[: MOST_HANDS // 2]]:
-        _add_hands(hands, image, crop)
+        _add_hands(hands, image, faces, crop)
     # A hand that fills the picture needs room around it; a far one without a face needs detail.
     if not hands:
-        _add_hands(hands, image, Crop.square(np.array(size) / 2, 1.6 * max(size), 160))
+        _add_hands(hands, image, faces, Crop.square(np.array(size) / 2, 1.6 * max(size), 160))
     if not hands and not faces:
-        _add_hands(hands, image, whole_picture(size, 2 * PIXELS))
+        _add_hands(hands, image, faces, whole_picture(size, 2 * PIXELS))
     return hands
 
 
-def _add_hands(hands: list[HandPose], image: Image, crop: Crop) -> None:
+def _add_hands(hands: list[HandPose], image: Image, faces: list[Floats], crop: Crop) -> None:
     for palm in PALMS.detect(image, crop, PALM_THRESHOLD):
         if len(hands) == MOST_HANDS or any(on_hand(palm, hand.landmarks) for hand in hands):
             continue
@@ -58,5 +71,5 @@ def _add_hands(hands: list[HandPose], image: Image, crop: Crop) -> None:
         if rough.score < PRESENT:
             continue
         hand, _ = read_hand(image, crop_from_landmarks(rough.landmarks))
-        if hand.score >= PRESENT and not any(same_hand(hand.landmarks, h.landmarks) for h in hands):
-            hands.append(hand)
+        if is_clear(hand, faces):
+            hands[:] = distinct([*hands, hand])

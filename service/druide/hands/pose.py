@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from druide.arrays import Floats
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class HandPose:
     landmarks: Floats
     """(21, 3) in MediaPipe's order. Pixels, y down; z in the same unit, growing with depth."""

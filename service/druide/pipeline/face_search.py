@@ -4,11 +4,13 @@ import math
 
 from druide.faces import detector
 from druide.faces.face import FaceBox
-from druide.tracking.face_track import FaceTrack
+from druide.tracking.face_track import SURE, FaceTrack
 from druide.tracking.faces import FaceTracker
 from druide.tracking.frame import Frame
+from druide.tracking.ids import ABSENCE
 
 SEARCH_EVERY = 0.45  # seconds
+HURRIED_SEARCH_EVERY = 0.19
 FINE_SEARCH_EVERY = 2.0
 CHECK_EVERY = 0.19
 HURRIED_CHECK_EVERY = 0.06
@@ -27,11 +29,13 @@ class FaceSearch:
         tracker.predict(frame)
         due = [track for track in tracker.tracks if self._is_due(track, frame)]
         found = [face for track in due for face in self._check(track, frame)]
-        if not self._thrifty or frame.time - self._searched_at >= SEARCH_EVERY:
+        missing = any(not t.face.seen and frame.time - t.seen_at < ABSENCE for t in tracker.tracks)
+        wait = HURRIED_SEARCH_EVERY if missing else SEARCH_EVERY
+        if not self._thrifty or frame.time - self._searched_at >= wait:
             resting = [t.face for t in tracker.tracks if t.face.seen and t not in due]
             new = detector.apart_from(found + resting, self._search(frame))
             found += detector.confirm(frame.image, new)
-        tracker.correct(frame, detector.distinct(found), due, spawn_above=detector.THRESHOLD)
+        tracker.correct(frame, detector.distinct(found), due, spawn_above=SURE)
         return tracker.faces(frame)
 
     def _is_due(self, track: FaceTrack, frame: Frame) -> bool:
@@ -44,7 +48,9 @@ class FaceSearch:
 
     def _check(self, track: FaceTrack, frame: Frame) -> list[FaceBox]:
         """Other faces in the crop are cut off or at the wrong scale, and are left to the search."""
-        near = detector.look_around(frame.image, track.face.box, STILL_THERE)
+        near = detector.look_around(
+            frame.image, track.face, STILL_THERE if track.trusted(frame) else SURE
+        )
         return [face for face in near if track.could_be(face)]
 
     def _search(self, frame: Frame) -> list[FaceBox]:

@@ -43,12 +43,13 @@ class HandSearch:
         self._previous: Image | None = None
 
     def update(self, frame: Frame, faces: list[Floats]) -> list[HandPose]:
-        self._tracker.follow(frame)
+        self._tracker.follow(frame, faces)
         if self._previous is None:
             self._dull_until = np.full(frame.grey.shape, -math.inf)
         crops = self._searches(frame, faces) or self._chase(frame) or self._notice(frame, faces)
         for crop in crops:
-            self._tracker.offer(frame, palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD))
+            found = palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD)
+            self._tracker.offer(frame, found, faces)
         self._previous = frame.grey
         return self._tracker.hands
 

@@ -15,7 +15,8 @@ from druide.tracking.meanshift import Colours
 GRID = np.stack(np.meshgrid(*[np.linspace(0.2, 0.8, 4)] * 2), axis=-1).reshape(-1, 2)
 MATCHED = 0.3  # a feature whose mismatch is greater was lost
 SUPPORTED = 0.45
-LONGEST_UNSEEN = 60.0  # seconds that colour and features alone may carry a well-known face
+SURE = 0.58  # a detection's score
+LONGEST_UNSURE = 60.0  # seconds
 LINGER = 0.3  # seconds that a face stays listed with no evidence of it
 
 
@@ -30,12 +31,16 @@ class FaceTrack:
         self.seen_at = self.checked_at = self.held_at = self._time = frame.time
         self.steady = True
         """Its features matched well in this frame."""
-        self._seen_for = 0.0
+        self._sure_at, self._sure_for = frame.time, 0.0
         self._remember(frame)
 
     def listed(self, frame: Frame) -> bool:
         inside = boxes.share_inside(self.face.box, frame.size)
         return frame.time - self.held_at <= LINGER and inside > (0.1 if self.face.seen else 0.5)
+
+    def trusted(self, frame: Frame) -> bool:
+        """Weak evidence is enough for a while: the longer, the better the face was known."""
+        return frame.time - self._sure_at <= min(LONGEST_UNSURE, 0.5 + 4 * self._sure_for)
 
     def could_be(self, found: FaceBox) -> bool:
         box = self.face.box
@@ -69,13 +74,18 @@ class FaceTrack:
         gap = frame.time - self.seen_at
         # A detector's box jitters, so a prediction that agrees with it keeps half its say.
         agrees = self.face.seen and boxes.overlap(self.face.box, found.box) > 0.65
-        box = (self.face.box + found.box) / 2 if agrees else found.box
+        centre = boxes.centre((self.face.box + found.box) / 2 if agrees else found.box)
+        # Half a face is detected weakly, and as a smaller one.
+        resize = 0.5 if found.score >= SURE else 0.05
+        box = boxes.around(centre, self.face.box[2:] + resize * (found.box - self.face.box)[2:])
         if not agrees and gap > 0:
             speed = (boxes.centre(box) - self.seen_centre) / gap
             self.velocity += min(1.0, gap / 0.2) * (speed - self.velocity)
         self.face = replace(found, box=box, track=self.face.track)
         self.colours.blend(Colours(frame.image, box), min(0.3, gap))
-        self._seen_for += min(gap, 0.5)
+        if found.score >= SURE:
+            self._sure_for += min(gap, 0.5)
+            self._sure_at = frame.time
         self.seen_centre = boxes.centre(box)
         self.seen_at = self.checked_at = self.held_at = frame.time
         self._remember(frame)
@@ -97,9 +107,7 @@ class FaceTrack:
 
     def _follow_colour(self, frame: Frame, box: Floats) -> Floats:
         mode = self.colours.seek(frame.image, box)
-        # A detection that never came back was more likely a mistake than a head that turned.
-        patience = min(LONGEST_UNSEEN, 4 * self._seen_for)
-        if mode.support < SUPPORTED or frame.time - self.seen_at > patience:
+        if mode.support < SUPPORTED or not self.trusted(frame):
             return box
         self.held_at = frame.time
         self.face = replace(self.face, angle=0.9 * self.face.angle + 0.1 * mode.angle)

@@ -8,8 +8,8 @@ from druide import boxes
 from druide.anchors import Detection
 from druide.arrays import Floats
 from druide.crops import Crop
-from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, read_hand, same_hand, span
-from druide.hands.palms import MOST_HANDS, PRESENT, on_hand
+from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, distinct, read_hand, span
+from druide.hands.palms import MOST_HANDS, PRESENT, by_a_chin, is_clear, on_hand
 from druide.hands.pose import HandPose
 from druide.tracking.features import Patch, middle
 from druide.tracking.frame import Frame
@@ -20,6 +20,7 @@ LONGEST_CARRY = 0.39
 CHANGED = 0.23  # feature mismatch that calls for a reading
 BLURRED = 0.6  # and that which cannot wait
 BENT = 0.1  # hand spans by which joints may move against each other before a reading
+UNCLEAR_FOR = 0.6  # seconds for which doubtful readings alone keep a hand
 VOTE_LIMIT = 4.0
 
 
@@ -38,8 +39,9 @@ class HandTrack:
         self._velocity = np.zeros(2)
         self._accept(frame, pose, right)
         self._settled = False
+        self._clear_at = frame.time
 
-    def follow(self, frame: Frame, *, thrifty: bool) -> None:
+    def follow(self, frame: Frame, faces: list[Floats], *, thrifty: bool) -> None:
         elapsed, age = frame.time - self.seen_at, frame.time - self._read_at
         before = self.pose.landmarks[:, :2]
         at_rest = frame.carry(before)
@@ -48,7 +50,9 @@ class HandTrack:
         changed = change > CHANGED or bend > BENT or not self._settled
         if not thrifty or change > BLURRED or age >= (SHORTEST_CARRY if changed else LONGEST_CARRY):
             pose, right = read_hand(frame.image, crop_from_landmarks(landmarks))
-            if pose.score < PRESENT:
+            if is_clear(pose, faces):
+                self._clear_at = frame.time
+            if pose.score < PRESENT or frame.time - self._clear_at > UNCLEAR_FOR:
                 self.present = False
                 return
             self._accept(frame, pose, right)
@@ -99,30 +103,34 @@ class HandTracker:
     def hands(self) -> list[HandPose]:
         return [track.pose for track in self.tracks if track.present]
 
-    def follow(self, frame: Frame) -> None:
+    def follow(self, frame: Frame, faces: list[Floats]) -> None:
         self.tracks = [track for track in self.tracks if frame.time - track.seen_at <= ABSENCE]
-        kept: list[HandPose] = []
         for track in self.tracks:
             if track.present:
-                track.follow(frame, thrifty=self._thrifty)
-            if track.present and any(same_hand(track.pose.landmarks, h.landmarks) for h in kept):
-                track.present = False
-            if track.present:
-                kept.append(track.pose)
+                track.follow(frame, faces, thrifty=self._thrifty)
+        self._drop_repeats()
 
-    def offer(self, frame: Frame, palms: list[Detection]) -> None:
+    def offer(self, frame: Frame, palms: list[Detection], faces: list[Floats]) -> None:
         """Starts or resumes a track for each palm of a hand that has none."""
         for palm in palms:
             hands = self.hands
             if len(hands) == MOST_HANDS or any(on_hand(palm, hand.landmarks) for hand in hands):
                 continue
             pose, right = read_hand(frame.image, crop_from_palm(palm))
-            if pose.score < PRESENT or any(same_hand(pose.landmarks, h.landmarks) for h in hands):
+            if pose.score < PRESENT or pose not in distinct([*hands, pose]):
+                continue
+            if by_a_chin(pose, faces) and not is_clear(pose, faces):
                 continue
             if track := self._returning(frame, pose):
                 track.found(frame, pose, right)
             else:
                 self.tracks.append(HandTrack(self._ids.take(), frame, pose, right))
+            self._drop_repeats()
+
+    def _drop_repeats(self) -> None:
+        kept = distinct(self.hands)
+        for track in self.tracks:
+            track.present = track.pose in kept
 
     def _returning(self, frame: Frame, pose: HandPose) -> HandTrack | None:
         """The absent hand that this one most likely is."""
