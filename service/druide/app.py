@@ -14,9 +14,18 @@ from druide.store import Store
 from druide.streams.pool import Pool
 from druide.streams.processes import Processes, usable_cores
 from druide.streams.registry import Streams
+from druide.streams.workers import Backend
 from druide.wire.cameras import Follow
 from druide.wire.options import PictureOptions
-from druide.wire.streams import StreamChanges
+from druide.wire.streams import Origin, StreamChanges, StreamSpec
+
+
+def _backend(settings: Settings) -> Backend:
+    if settings.ray:
+        from druide.streams.cluster import Cluster
+
+        return Cluster(settings.ray, settings.workers, settings.worker_environment())
+    return Processes(settings.workers or usable_cores(), settings.worker_environment())
 
 
 class Service:
@@ -26,8 +35,7 @@ class Service:
         self.url = url
         self.store = Store(settings.data_dir)
         self.credentials = Credentials(settings, self.store)
-        backend = Processes(settings.workers or usable_cores(), settings.worker_environment())
-        self.pool = Pool(backend, settings.worker_timeout, least=settings.workers or 1)
+        self.pool = Pool(_backend(settings), settings.worker_timeout, least=settings.workers or 1)
         self.streams = Streams(self.pool, self.store, self.enrolments_for, settings.max_streams)
         self.cameras = Cameras(
             self.store, self.streams, settings.profiles_dir, settings.visca_reply_port
@@ -52,12 +60,15 @@ class Service:
     async def running(self) -> AsyncIterator[None]:
         async with contextlib.AsyncExitStack() as stack:
             stack.callback(self.store.close)
-            streams, cameras = list(self.settings.streams), list(self.settings.cameras)
+            streams: list[tuple[StreamSpec, Origin]] = [
+                (s, "config") for s in self.settings.streams
+            ]
+            cameras = list(self.settings.cameras)
             if self.settings.demo:
                 from druide.ptz.simulator.demo import running_demo
 
                 stream, camera = stack.enter_context(running_demo())
-                streams.append(stream)
+                streams.append((stream, "demo"))
                 cameras.append(camera)
             # Cameras first: if we crashed in mid-drive, they are moving still.
             await stack.enter_async_context(self.cameras.running(cameras))

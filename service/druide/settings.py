@@ -1,7 +1,6 @@
 """The server's settings. The command line beats `DRUIDE_*` variables, which beat the file."""
 
 import difflib
-import ipaddress
 import os
 import tomllib
 from collections.abc import Sequence
@@ -13,11 +12,12 @@ from pydantic import BaseModel, Field, HttpUrl, SecretStr, ValidationError, fiel
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
 from druide.errors import DruideError
+from druide.streams.urls import is_loopback
 from druide.validation import explain
 from druide.wire.cameras import CameraSpec
 from druide.wire.streams import StreamSpec
 
-WORKER_SETTINGS = {"log_level", "log_format", "models_dir"}
+WORKER_SETTINGS = {"log_level", "log_format", "models_dir", "provider"}
 
 
 class Settings(BaseSettings):
@@ -29,8 +29,10 @@ class Settings(BaseSettings):
     port: int = Field(8000, ge=0, le=65535)
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("druide"))
     models_dir: Path | None = None
+    provider: Literal["cpu", "cuda", "openvino"] = "cpu"
     workers: int | None = Field(None, ge=1, le=256)
     worker_timeout: float = Field(8, ge=1)
+    ray: str | None = None
     demo: bool = False
 
     token: SecretStr | None = None
@@ -53,7 +55,7 @@ class Settings(BaseSettings):
     def _split_commas(cls, origins: object) -> object:
         return origins.replace(",", " ").split() if isinstance(origins, str) else origins
 
-    @field_validator("log_level", "log_format", mode="before")
+    @field_validator("log_level", "log_format", "provider", mode="before")
     @classmethod
     def _ignore_case(cls, word: object) -> object:
         return word.strip().lower() if isinstance(word, str) else word
@@ -85,13 +87,6 @@ class Settings(BaseSettings):
         """The settings that workers read."""
         values = self.model_dump(include=WORKER_SETTINGS, exclude_none=True)
         return {f"DRUIDE_{name.upper()}": str(value) for name, value in values.items()}
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def load_settings(

@@ -11,7 +11,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from druide.api.problems import ForbiddenError, UnauthorizedError, problem
 from druide.credentials import Credentials
 from druide.errors import DruideError
-from druide.settings import Settings, is_loopback
+from druide.settings import Settings
+from druide.streams.urls import is_loopback
 
 PUBLIC = re.compile(r"/(healthz|readyz|captions|docs|static/.*)?")
 KEY_ROUTES = re.compile(r"/v1/session|/v1/streams/(?P<stream>[^/]+)/(events|transcript)")

@@ -29,6 +29,9 @@ def serve(
         list[str] | None,
         typer.Option(metavar="ID=SOURCE", help="A URL, a capture device or a file to loop."),
     ] = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the workers on this Ray cluster.")
+    ] = None,
     demo: Annotated[
         bool, typer.Option("--demo", help="Add a simulated camera that follows a drawn signer.")
     ] = False,
@@ -44,6 +47,7 @@ def serve(
         port=port,
         data_dir=data_dir,
         workers=workers,
+        ray=ray,
         demo=demo or None,
     )
     listener.serve(settings)

@@ -36,6 +36,15 @@ def sample_hand(picture: bytes) -> Floats:
     return sample_of(analyze_picture(decode_picture(picture).image).hands)
 
 
+def face_signature(picture: bytes) -> Floats:
+    from druide.faces.eigenfaces import face_space
+    from druide.media.pictures import decode_picture
+    from druide.pipeline.traits import portrait_mesh
+
+    image = decode_picture(picture).image
+    return face_space().signature(image, portrait_mesh(image))
+
+
 def kana_chart(_no_picture: bytes) -> list[KanaSign]:
     from druide.signs.chart import chart
 

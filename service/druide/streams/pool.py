@@ -42,30 +42,31 @@ class Pool:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Entered once a worker is ready."""
-        self._job_slots = asyncio.Semaphore(max(1, len(self._backend.places())))
-        try:
-            first = self.for_stream()
-            await first.settled.wait()
-            if not first.ready:
-                raise DruideError(f"A worker could not start: {first.fate}")
-            self._serving = True
-            self.top_up()
-            yield
-        finally:
-            self._serving = False
-            workers = list(self.workers.values())
-            for worker in workers:
-                worker.end("the server is stopping")
-            await asyncio.gather(*(worker.task for worker in workers), return_exceptions=True)
+        async with self._backend.connected():
+            self._job_slots = asyncio.Semaphore(max(1, len(self._backend.places())))
+            try:
+                first = self.for_stream()
+                await first.settled.wait()
+                if not first.ready:
+                    raise DruideError(f"A worker could not start: {first.fate}")
+                self._serving = True
+                self.top_up()
+                yield
+            finally:
+                self._serving = False
+                workers = list(self.workers.values())
+                for worker in workers:
+                    worker.end("the server is stopping")
+                await asyncio.gather(*(worker.task for worker in workers), return_exceptions=True)
 
     def top_up(self) -> None:
         for place in self._backend.places():
             if self._serving and len(self.workers) < self._least:
                 self._at(place)
 
-    def for_stream(self) -> Worker:
+    def for_stream(self, local: bool = False) -> Worker:
         """The worker with the fewest streams, on the node with the fewest for each core."""
-        places = self._places()
+        places = self._places(local)
         cores = Counter(place.node for place in places)
         streams: Counter[str] = Counter()
         for worker in self.workers.values():
@@ -113,10 +114,13 @@ class Pool:
         finally:
             worker.jobs -= 1
 
-    def _places(self) -> list[Place]:
-        if places := self._backend.places():
+    def _places(self, local: bool = False) -> list[Place]:
+        if places := [place for place in self._backend.places() if place.local or not local]:
             return places
-        raise UnavailableError("No machine is available to run a worker. Check the cluster.")
+        where = (
+            "on the server's own machine, which this source needs" if local else "in the cluster"
+        )
+        raise UnavailableError(f"No Ray node has CPUs for a worker {where}.")
 
     def _at(self, place: Place) -> Worker:
         if place not in self.workers:

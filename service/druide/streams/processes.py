@@ -6,6 +6,7 @@ import ctypes
 import math
 import os
 import pickle
+import pkgutil
 import signal
 import struct
 import sys
@@ -14,6 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from druide.logs import configure_worker_logs
+from druide.streams import workers
 from druide.streams.messages import Report, Request
 from druide.streams.workers import Place
 
@@ -38,6 +40,9 @@ class Processes:
         # Each thread would otherwise keep a heap of its own, as large as its largest picture.
         self._environment = {"MALLOC_ARENA_MAX": "2", **os.environ, **environment}
 
+    def connected(self) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
+
     def places(self) -> list[Place]:
         return self._places
 
@@ -45,7 +50,7 @@ class Processes:
         self, place: Place, requests: asyncio.Queue[Request], deliver: Callable[[Report], None]
     ) -> None:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", __name__),
+            *(sys.executable, "-P", "-m", __name__, workers.HOST),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=self._environment,
@@ -96,9 +101,7 @@ def _work() -> None:
             output.writelines(parts)
             output.flush()
 
-    from druide.streams.host import Host
-
-    host = Host(report)
+    host = pkgutil.resolve_name(sys.argv[1])(report)
     read = sys.stdin.buffer.read
     try:
         while header := read(_LENGTH.size):

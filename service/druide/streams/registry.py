@@ -17,12 +17,12 @@ from druide.store import Store
 from druide.streams.messages import Analysed
 from druide.streams.metrics import Metrics
 from druide.streams.pool import Pool
-from druide.streams.stream import Origin, Stream
+from druide.streams.stream import Stream
 from druide.streams.urls import host_of, scheme_of, with_login
 from druide.validation import explain
 from druide.wire.options import PictureOptions, StreamOptions
 from druide.wire.results import FrameResult
-from druide.wire.streams import Source, State, StreamChanges, StreamSpec
+from druide.wire.streams import Origin, Source, State, StreamChanges, StreamSpec
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -67,10 +67,10 @@ class Streams:
         self._listeners: defaultdict[str, list[_Listener]] = defaultdict(list)
 
     @contextlib.asynccontextmanager
-    async def running(self, configured: Sequence[StreamSpec]) -> AsyncIterator[None]:
-        for spec in configured:
+    async def running(self, given: Sequence[tuple[StreamSpec, Origin]]) -> AsyncIterator[None]:
+        for spec, origin in given:
             try:
-                self.add(spec, origin="config")
+                self.add(spec, origin)
             except DruideError as error:
                 raise DruideError(f"Stream {spec.id}: {error}") from None
         for name, spec in self._table.all().items():
@@ -120,7 +120,7 @@ class Streams:
         options = part_of(StreamOptions, stream.options, **given)
         source = _changed_source(stream.source, given)
         enrolments = self._enrolments_for(options) if "signer" in given else self._at_hand(options)
-        if source:
+        if stream.origin == "api":
             self._table.put(name, part_of(_Stored, options, source, id=name))
         stream.configure(options, enrolments)
         if source and source != stream.source:

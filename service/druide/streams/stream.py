@@ -8,24 +8,23 @@ import secrets
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
 from druide.errors import UnavailableError
 from druide.pipeline.enrolments import Enrolments
 from druide.streams import messages
 from druide.streams.fanout import Outbox, TextLog
 from druide.streams.pool import Pool
+from druide.streams.urls import is_local
 from druide.streams.workers import Worker
 from druide.wire.options import StreamOptions
 from druide.wire.results import Spelled
-from druide.wire.streams import Source, State, StateMessage, TextMessage
+from druide.wire.streams import Origin, Source, State, StateMessage, TextMessage
 
 SILENCE = 5.0
 PREVIEW_FPS = 15
 RATE_WINDOW = 4
 """Rates are taken over this many of the registry's checks."""
-
-Origin = Literal["api", "config", "socket"]
 
 log = logging.getLogger(__name__)
 _keys = itertools.count()
@@ -194,7 +193,7 @@ class Stream:
 
     def _move_in(self) -> None:
         try:
-            self.worker = self._pool.for_stream()
+            self.worker = self._pool.for_stream(bool(self.source and is_local(self.source.url)))
         except UnavailableError as error:
             self._set_state("retrying", str(error))
             return

@@ -1,5 +1,6 @@
 """Stream addresses, and the secrets in them."""
 
+import ipaddress
 import re
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
@@ -21,6 +22,18 @@ def scheme_of(url: str) -> str:
 
 def is_network(url: str) -> bool:
     return scheme_of(url) in NETWORK_SCHEMES
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def is_local(url: str) -> bool:
+    """Whether it means something else on another machine."""
+    return not is_network(url) or is_loopback(urlsplit(url.strip()).hostname or "")
 
 
 def redact(url: str) -> str:

@@ -6,12 +6,15 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any, NamedTuple, Protocol
 
 from druide.errors import UnavailableError
 from druide.streams import messages
 from druide.streams.messages import Command, Report, Request
 
+HOST = "druide.streams.host:Host"
+"""What runs inside a worker. The front only names it, to keep its libraries out."""
 START_TIMEOUT = 60.0
 CALL_TIMEOUT = 120.0
 
@@ -23,12 +26,17 @@ class Place(NamedTuple):
 
     node: str
     number: int
+    local: bool = True
+    """On the front's machine, so that it sees the same files, devices and loopback."""
 
     def __str__(self) -> str:
         return f"{self.node[:8]}/{self.number}"
 
 
 class Backend(Protocol):
+    def connected(self) -> AbstractAsyncContextManager[None]:
+        """The other methods are called within this."""
+
     def places(self) -> list[Place]:
         """Where workers can run just now."""
 

@@ -10,6 +10,7 @@ from .results import Spelled
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
 """An id that is safe in a path, a header and a metric. Letters of any script are allowed."""
 
+Origin = Literal["api", "config", "demo", "socket"]
 State = Literal["connecting", "live", "retrying", "closed"]
 
 
@@ -57,7 +58,7 @@ class StreamInfo(StreamOptions):
     model_config = ConfigDict(extra="ignore")
 
     id: str
-    origin: Literal["api", "config", "socket"] = Field(description="Only `api` ones are stored")
+    origin: Origin = Field(description="Only `api` ones are stored")
     url: str | None = Field(description="Without its secrets; null for a live socket")
     username: str | None = None
     transport: Literal["tcp", "udp"] | None = None
