@@ -4,6 +4,7 @@ from functools import cache
 
 from druide.drawing.signer import DrawnSigner
 from druide.media.pictures import encode_jpeg
+from tests.server import receive
 
 SIZE = (480, 360)
 RATE = 12
@@ -27,3 +28,11 @@ def spelling(text):
     signer = DrawnSigner(text)
     times = [index / RATE for index in range(int(signer.performance.duration * RATE))]
     return [(encode_jpeg(signer.picture(time, SIZE)), time) for time in times]
+
+
+def spell(live, text, start=0):
+    """Play it into a live socket, and wait for each answer."""
+    for jpeg, time in spelling(text):
+        live.send(f'{{"time": {start + time}}}')
+        live.send(jpeg)
+        receive(live)

@@ -106,7 +106,7 @@ def test_characters_come_once_each_across_a_restart_until_the_key_is_revoked(tmp
             impatient = owner.stream("hall").spelled(after=3, give_up_after=0.5)
             assert take(impatient, 1) == "い"
             owner.stream("hall").revoke_key()
-            with pytest.raises(RefusedError, match="token|key"):
+            with pytest.raises(RefusedError, match=r"token|key"):
                 next(characters)
             server.kill()
             with pytest.raises(UnreachableError):

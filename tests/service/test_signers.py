@@ -57,7 +57,9 @@ def test_a_name_is_the_same_however_it_was_typed(clean):
     typed = unicodedata.normalize("NFD", " 後藤　がく ")
     assert teach(clean, "カ", holding("か"), f"/v1/signers/{quote(typed)}").status_code == 201
     assert clean.http.get(ROUTE).json() == {"name": NAME, "samples": {"か": 1}}
-    assert clean.http.post("/v1/analyze", params={"signer": typed}, content=holding("か")).is_success
+    assert clean.http.post(
+        "/v1/analyze", params={"signer": typed}, content=holding("か")
+    ).is_success
 
 
 @pytest.mark.parametrize(

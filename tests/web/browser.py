@@ -21,7 +21,7 @@ def as_webcam(video, path, *filters):
 @contextlib.contextmanager
 def chromium(webcam=None):
     arguments = [
-        # Nothing can be looked up. `insecure.test` is this machine, under a name that is not trusted.
+        # Nothing can be looked up. `insecure.test` is this machine under an untrusted name.
         "--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         "--no-proxy-server",
         "--use-fake-device-for-media-stream",
@@ -40,7 +40,11 @@ def visit(browser, url, *, tolerate=(), **options):
     `tolerate` holds parts of the errors that a test provokes, since the browser logs each failed
     request by itself.
     """
-    defaults = {"viewport": {"width": 1280, "height": 860}, "permissions": ["camera"], "locale": "en"}
+    defaults = {
+        "viewport": {"width": 1280, "height": 860},
+        "permissions": ["camera"],
+        "locale": "en",
+    }
     errors, requests = [], []
     with contextlib.closing(browser.new_context(**defaults | options)) as context:
         context.set_default_timeout(PATIENCE * 1000)

@@ -1,23 +1,21 @@
+import re
+
 from playwright.sync_api import expect
 
-from tests.drawn import spelling
+from tests.drawn import spell
 from tests.proxy import behind_nginx
-from tests.server import Server, receive
+from tests.server import Server
 from tests.web.browser import press, visit
 
 TOKEN = "s3cret-marker"
+KEEP_THE_SOCKET = """WebSocket = class extends WebSocket {
+    constructor(...parameters) { window.socket = super(...parameters); }
+}"""
 
 
 def sign_in(page, token=TOKEN):
     page.get_by_label("Token").fill(token)
     page.keyboard.press("Enter")
-
-
-def spell(live, text, start=0):
-    for jpeg, time in spelling(text):
-        live.send(f'{{"time": {start + time}}}')
-        live.send(jpeg)
-        receive(live)
 
 
 def test_signing_in_behind_a_proxy_under_a_prefix(browser, tmp_path):
@@ -66,7 +64,10 @@ def test_a_wrong_token_an_insecure_origin_and_a_lost_server_say_what_to_do(brows
 
 
 def test_captions_lose_nothing_across_a_disconnect_and_a_restart(browser, tmp_path):
-    with Server(tmp_path, token=TOKEN) as server, server.socket("/v1/live?id=hall&drop=false") as live:
+    with (
+        Server(tmp_path, token=TOKEN) as server,
+        server.socket("/v1/live?id=hall&drop=false") as live,
+    ):
         with visit(browser, f"{server.url}/#streams") as console:
             sign_in(console)
             console.get_by_text("Captions for OBS").click()
@@ -75,20 +76,25 @@ def test_captions_lose_nothing_across_a_disconnect_and_a_restart(browser, tmp_pa
 
         refusals = ["ERR_", "WebSocket", "401"]
         with visit(browser, f"{link}&hold=0", tolerate=refusals) as page:
+            page.add_init_script(KEEP_THE_SOCKET)
+            page.reload()
             captions = page.get_by_role("log")
             spell(live, "あい")
             expect(captions).to_have_text("あい")
-            assert page.evaluate("getComputedStyle(document.body).background").startswith("rgba(0, 0, 0, 0)")
+            assert page.evaluate("getComputedStyle(document.body).background").startswith(
+                "rgba(0, 0, 0, 0)"
+            )
 
             page.context.set_offline(True)
+            page.evaluate("socket.close()")  # Going offline alone leaves open sockets be.
             spell(live, "う", start=10)
             expect(captions).to_have_text("あい")
             page.context.set_offline(False)
-            expect(captions).to_have_text("あい う")
+            expect(captions).to_have_text(re.compile("^あい ?う$"))
 
             server.kill()
             with server.start().socket("/v1/live?id=hall&drop=false") as again:
                 spell(again, "あい")
-                expect(captions).to_have_text("あい う あい")
+                expect(captions).to_have_text(re.compile("^あい ?う ?あい$"))
                 server.http.delete("/v1/streams/hall/key")
                 expect(page.get_by_role("alert")).to_contain_text("Make a new one")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.drawn import spell
 from tests.server import free_port, receive, wait_for
 from tests.simulator import simulated_camera
 from tests.web.browser import press, visit
@@ -38,9 +39,8 @@ def test_clicking_a_face_moves_the_camera_onto_it(page, server, stage):
 
         def face_at_rest_on_the_left():
             results = [receive(events, "frame") for _ in range(3)]
-            if all(result["faces"] for result in results):
-                xs = [result["faces"][0]["box"][0] for result in results]
-                return max(xs) - min(xs) < 3 and xs[0] < 0.35 * results[0]["width"] and results[-1]
+            xs = [face["box"][0] / each["width"] for each in results for face in each["faces"]]
+            return len(xs) == 3 and max(xs) - min(xs) < 0.005 and xs[0] < 0.35 and results[-1]
 
         result = wait_for(face_at_rest_on_the_left)
     (face,) = result["faces"]
@@ -108,3 +108,18 @@ def test_faults_are_told_in_plain_words_and_things_can_be_removed(browser, serve
         expect(page.get_by_text("Check its power and cable")).to_be_visible()
         press(page, "Remove")
         expect(page.get_by_text("No cameras yet")).to_be_visible()
+
+
+def test_captions_can_keep_to_the_followed_person(browser, server):
+    captions = f"{server.url}/captions#stream=hall&followed=true&hold=0"
+    with simulated_camera() as (control, _), server.socket("/v1/live?id=hall&drop=false") as live:
+        server.http.post("/v1/cameras", json={"id": "hall", "url": control}).raise_for_status()
+        try:
+            wait_for(lambda: server.http.get("/v1/cameras/hall").json()["online"])
+            spell(live, "う")
+            server.http.put("/v1/cameras/hall/follow", json={"stream": "hall"}).raise_for_status()
+            spell(live, "あい", start=10)
+        finally:
+            server.http.delete("/v1/cameras/hall")
+        with visit(browser, captions) as page:
+            expect(page.get_by_role("log")).to_have_text("あい")

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.drawn import holding, spelling
+from tests.drawn import holding, nobody_signing, spell
 from tests.server import receive, wait_for
 from tests.web.browser import press, visit
 
@@ -56,7 +56,9 @@ def test_stopping_releases_the_webcam_and_its_shared_stream(page, server):
 
 def test_a_video_file_is_read_to_its_end(page, video):
     page.locator("input[type=file]").set_input_files(video)
-    page.wait_for_function("() => document.querySelector('video')?.ended", polling=200, timeout=200_000)
+    page.wait_for_function(
+        "() => document.querySelector('video')?.ended", polling=200, timeout=200_000
+    )
     expect(page.get_by_role("log")).to_have_text("あいう")
 
 
@@ -100,10 +102,8 @@ def test_the_switches_read_the_picture_again(page):
 
 def test_a_stream_shows_its_picture_and_its_earlier_text(browser, server):
     with server.socket("/v1/live?id=教室&drop=false") as live:
-        for jpeg, time in spelling("あい"):
-            live.send(f'{{"time": {time}}}')
-            live.send(jpeg)
-            receive(live)
+        spell(live, "あい")
+        jpeg = nobody_signing()
         with visit(browser, f"{server.url}/#live?stream=教室") as page:
             expect(page.get_by_role("log")).to_have_text("あい")
             picture = page.locator(".screen img")
@@ -128,7 +128,13 @@ def test_a_refused_webcam_says_what_to_do(browser, server):
 
 
 def test_two_signers_words_stay_apart(page):
-    spelled = [("あ", 1, True), ("か", 2, True), ("い", 1, False), ("き", 2, False), ("く", 2, True)]
+    spelled = [
+        ("あ", 1, True),
+        ("か", 2, True),
+        ("い", 1, False),
+        ("き", 2, False),
+        ("く", 2, True),
+    ]
     characters = [
         {"kana": kana, "hand": 10 + face, "face": face, "starts_word": starts}
         for kana, face, starts in spelled
@@ -139,3 +145,15 @@ def test_two_signers_words_stay_apart(page):
         return transcript.text;
     }"""
     assert page.evaluate(script, characters) == "あい\nかき く"
+
+
+def test_a_shared_name_that_is_taken_or_malformed_is_explained(browser, server):
+    with (
+        server.socket("/v1/live?id=desk"),
+        visit(browser, f"{server.url}/", tolerate=["409"]) as page,
+    ):
+        press(page, "Webcam")
+        for name, advice in [("my desk", "no spaces"), ("desk", "is in use")]:
+            page.get_by_label("Share as a stream").fill(name)
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("alert")).to_contain_text(advice)

@@ -130,7 +130,9 @@ class Link:
 
 
 class Socket:
-    def __init__(self, connection: ClientConnection, close: Callable[[], None], server: str) -> None:
+    def __init__(
+        self, connection: ClientConnection, close: Callable[[], None], server: str
+    ) -> None:
         self._connection = connection
         self._server = server
         self.close = close

@@ -21,10 +21,16 @@ if (settings.has("size")) captions.style.setProperty("--size", `${settings.get("
 if (settings.has("lines")) captions.style.setProperty("--lines", settings.get("lines"));
 addEventListener("hashchange", () => location.reload());
 
-const render = () => fill(captions, transcript.lines.map((line) => h("p", {}, h("span", {}, line.text))));
+const render = () =>
+  fill(
+    captions,
+    transcript.lines.map((line) => h("p", {}, h("span", {}, line.text))),
+  );
 
 function spelled(characters) {
-  const wanted = characters.filter(({ followed }) => followed || settings.get("followed") !== "true");
+  const wanted = characters.filter(
+    ({ followed }) => followed || settings.get("followed") !== "true",
+  );
   if (!wanted.length) return;
   transcript.add(wanted);
   render();
@@ -35,13 +41,18 @@ function spelled(characters) {
 /** The stream that this page may read. It says what to do if there is none. */
 async function findStream() {
   try {
-    const session = await get("v1/session", { headers: key ? { Authorization: `Bearer ${key}` } : {} });
+    const session = await get("v1/session", {
+      headers: key ? { Authorization: `Bearer ${key}` } : {},
+    });
     const stream = session.stream ?? settings.get("stream");
     if (stream) return stream;
   } catch (error) {
     if (error.status !== 401) return report(error.message);
   }
-  setText(trouble, t("This captions link is not valid. Make a new one in the console, under Streams."));
+  setText(
+    trouble,
+    t("This captions link is not valid. Make a new one in the console, under Streams."),
+  );
 }
 
 function report(text) {
@@ -59,5 +70,7 @@ while (!(stream = await findStream())) await sleep(2, signal);
 subscribe(stream, { key, text: true }, signal, {
   spelled,
   state,
-  trouble: async () => (await findStream()) && report(t("Waiting for the stream “{stream}”. Check it in the console.", { stream })),
+  trouble: async () =>
+    (await findStream()) &&
+    report(t("Waiting for the stream “{stream}”. Check it in the console.", { stream })),
 });

@@ -47,7 +47,13 @@ export function offer(element, choices) {
 }
 
 export const input = (name, properties) =>
-  h("input", { name, autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
+  h("input", {
+    name,
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: false,
+    ...properties,
+  });
 
 export const card = (title, ...children) => h("section.card", {}, h("h2", {}, title), children);
 
@@ -62,7 +68,12 @@ export function fileButton(label, properties, onfiles) {
     if (chooser.files.length) onfiles([...chooser.files]);
     chooser.value = "";
   };
-  return h("span", {}, button(label, () => chooser.click()), chooser);
+  return h(
+    "span",
+    {},
+    button(label, () => chooser.click()),
+    chooser,
+  );
 }
 
 export function download(name, text) {

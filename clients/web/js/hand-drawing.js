@@ -10,7 +10,13 @@ const ARROW = "#d9480f";
 const SECONDS_A_POSE = 0.7;
 
 const mean = (points, axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
-const centre = (hand) => [0, 1].map((axis) => mean(PALM.map((joint) => hand[joint]), axis));
+const centre = (hand) =>
+  [0, 1].map((axis) =>
+    mean(
+      PALM.map((joint) => hand[joint]),
+      axis,
+    ),
+  );
 
 /** A canvas showing one sign. A sign that moves gets an arrow, and plays while `signal` lasts. */
 export function handDrawing({ poses, mark }, pixels, signal) {
@@ -42,13 +48,19 @@ function arrowsOf(poses, mark) {
   if (mark !== "small") return poses.length > 1 ? [poses.map(centre)] : [];
   // Pulling the hand back has no direction in the picture: it shrinks.
   const [x, y] = centre(poses[0]);
-  return [-1, 1].map((side) => [[x + 1.8 * side, y + 1.9], [x + 1.1 * side, y + 1.2]]);
+  return [-1, 1].map((side) => [
+    [x + 1.8 * side, y + 1.9],
+    [x + 1.1 * side, y + 1.2],
+  ]);
 }
 
 /** Scales the canvas so that all the points show. */
 function frame(context, points) {
-  const spans = [0, 1].map((axis) => points.map((point) => point[axis])).map((values) => [Math.min(...values), Math.max(...values)]);
-  const scale = context.canvas.width / (Math.max(3.3, ...spans.map(([low, high]) => high - low)) + 1.2);
+  const spans = [0, 1]
+    .map((axis) => points.map((point) => point[axis]))
+    .map((values) => [Math.min(...values), Math.max(...values)]);
+  const scale =
+    context.canvas.width / (Math.max(3.3, ...spans.map(([low, high]) => high - low)) + 1.2);
   const [x, y] = spans.map(([low, high]) => context.canvas.width / 2 - (scale * (low + high)) / 2);
   context.setTransform(scale, 0, 0, scale, x, y);
   context.lineCap = context.lineJoin = "round";
@@ -57,7 +69,9 @@ function frame(context, points) {
 function poseAt(poses, progress) {
   const clamped = Math.max(0, Math.min(progress, poses.length - 1));
   const [from, to, share] = [poses[Math.floor(clamped)], poses[Math.ceil(clamped)], clamped % 1];
-  return from.map((joint, index) => joint.map((value, axis) => value + (to[index][axis] - value) * share));
+  return from.map((joint, index) =>
+    joint.map((value, axis) => value + (to[index][axis] - value) * share),
+  );
 }
 
 function drawHand(context, hand) {
@@ -102,7 +116,11 @@ function drawArrow(context, path) {
   const [[fromX, fromY], [x, y]] = path.slice(-2);
   const angle = Math.atan2(y - fromY, x - fromX);
   const barb = (turn) => [x - 0.5 * Math.cos(angle + turn), y - 0.5 * Math.sin(angle + turn)];
-  for (const [width, colour] of [[0.26, "#fff"], [0.15, ARROW]]) {
-    for (const line of [path, [barb(0.5), [x, y], barb(-0.5)]]) stroke(context, line, width, colour);
+  for (const [width, colour] of [
+    [0.26, "#fff"],
+    [0.15, ARROW],
+  ]) {
+    for (const line of [path, [barb(0.5), [x, y], barb(-0.5)]])
+      stroke(context, line, width, colour);
   }
 }

@@ -5,7 +5,8 @@ import { enter } from "./signin.js";
 const LIMITS = { minimum: "≥", exclusiveMinimum: ">", maximum: "≤", exclusiveMaximum: "<" };
 
 /** Text in which `backticks` mark code. */
-const inline = (text = "") => text.split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part));
+const inline = (text = "") =>
+  text.split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part));
 const prose = (text = "") => text.split("\n\n").map((part) => h("p.prose", {}, inline(part)));
 const joined = (items, between) => items.map((item, index) => [index > 0 && between, item]);
 
@@ -35,13 +36,30 @@ function table(title, rows) {
       schema && h("code", {}, typeOf(schema)),
       [inline(description), h("p.soft", {}, required ? "Required" : usual)],
     ];
-    return h("tr", {}, cells.map((cell) => h("td", {}, cell)));
+    return h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", {}, cell)),
+    );
   };
-  return rows.length > 0 && [h("h3", {}, title), h("div.fields", {}, h("table", {}, rows.map(row)))];
+  return (
+    rows.length > 0 && [h("h3", {}, title), h("div.fields", {}, h("table", {}, rows.map(row)))]
+  );
 }
 
-function operationCard({ method, route, summary, description, parameters, requestBody, responses }) {
-  const bodies = Object.entries(requestBody?.content ?? {}).map(([name, { schema }]) => ({ name, schema }));
+function operationCard({
+  method,
+  route,
+  summary,
+  description,
+  parameters,
+  requestBody,
+  responses,
+}) {
+  const bodies = Object.entries(requestBody?.content ?? {}).map(([name, { schema }]) => ({
+    name,
+    schema,
+  }));
   const answers = Object.entries(responses).map(([name, { content = {}, description }]) => {
     const [[type, { schema }] = ["", {}]] = Object.entries(content);
     return { name, description, schema: type && (type.includes("json") ? schema : { type }) };
@@ -62,7 +80,13 @@ function schemaCard([id, { description, properties = {}, required = [] }]) {
   const fields = Object.entries(properties).map(([name, schema]) => {
     return { name, schema, description: schema.description, required: required.includes(name) };
   });
-  return h("details.card", { id }, h("summary", {}, id), prose(description), table("Fields", fields));
+  return h(
+    "details.card",
+    { id },
+    h("summary", {}, id),
+    prose(description),
+    table("Fields", fields),
+  );
 }
 
 function openLinked() {

@@ -16,11 +16,11 @@ export function converse(url, signal, { protocols, onopen, onmessage }) {
   });
 }
 
-/** Runs `connect` again whenever it ends, and meanwhile says why through `sink.trouble`. */
+/** Runs `connect` again whenever it ends. It may return a better reason than a lost connection. */
 export async function keepTrying(connect, signal, sink) {
   while (!signal.aborted) {
-    const refusal = await connect();
-    if (!signal.aborted) sink.trouble(refusal ?? connectionLost());
+    const reason = await connect();
+    if (!signal.aborted) sink.trouble(reason ?? connectionLost());
     await sleep(RETRY_SECONDS, signal);
   }
 }
@@ -32,13 +32,12 @@ export async function keepTrying(connect, signal, sink) {
 export function subscribe(id, { key, text }, signal, sink) {
   let [run, after] = [undefined, 0];
   async function connect() {
-    let refusal;
     let skipped = false;
     const url = address(path`v1/streams/${id}/events`, { after, run, text });
     await converse(url, signal, {
       protocols: key ? ["druide", `key.${key}`] : [],
       onmessage(message, socket) {
-        if (message.type === "error") refusal = message.detail;
+        if (skipped) return;
         if (message.type === "skipped" && message.characters) {
           skipped = true;
           socket.close();
@@ -54,7 +53,7 @@ export function subscribe(id, { key, text }, signal, sink) {
         }
       },
     });
-    return skipped ? "" : refusal;
+    return skipped ? "" : undefined;
   }
   return keepTrying(connect, signal, sink);
 }

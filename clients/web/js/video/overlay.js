@@ -52,7 +52,11 @@ function drawHand(context, hand, place) {
   const colour = colourOf(hand.face ?? hand.track);
   if (hand.landmarks) {
     const joints = hand.landmarks.map(place.point);
-    strokePaths(context, FINGERS.map((finger) => finger.map((joint) => joints[joint])), colour);
+    strokePaths(
+      context,
+      FINGERS.map((finger) => finger.map((joint) => joints[joint])),
+      colour,
+    );
     context.fillStyle = "#fff";
     context.beginPath();
     for (const [x, y] of joints) context.roundRect(x - 2.5, y - 2.5, 5, 5, 2.5);

@@ -1,5 +1,6 @@
 // Sends a <video> to /v1/live.
-import { address } from "../api.js";
+import { address, get } from "../api.js";
+import { t } from "../language.js";
 import { converse, keepTrying } from "../sockets.js";
 
 // One picture is encoded while the server reads another. More would only add delay.
@@ -12,23 +13,42 @@ export function sendVideo(video, options, signal, sink) {
   async function connect() {
     const connection = new AbortController();
     const unanswered = [];
-    let refusal;
+    let opened = false;
     await converse(address("v1/live", { ...options, drop: false }), signal, {
-      onopen: (socket) => sendPictures(video, socket, unanswered, connection.signal),
+      onopen(socket) {
+        opened = true;
+        sendPictures(video, socket, unanswered, connection.signal);
+      },
       onmessage(message) {
         if (message.spelled?.length) sink.spelled(message.spelled);
         if (message.type === "end") return;
-        const answered = unanswered.splice(0, unanswered.findIndex(({ frame }) => frame === message.frame) + 1);
+        const answered = unanswered.splice(
+          0,
+          unanswered.findIndex(({ frame }) => frame === message.frame) + 1,
+        );
         const { takenAt, bitmap } = answered.at(-1) ?? {};
-        refusal = message.type === "error" ? message.detail : undefined;
-        sink.trouble(refusal);
+        sink.trouble(message.detail);
         if (message.type === "frame") sink.result(message, performance.now() - takenAt, bitmap);
       },
     });
     connection.abort();
-    return refusal;
+    return opened || signal.aborted ? undefined : explainRefusal(options);
   }
   return keepTrying(connect, signal, sink);
+}
+
+/** Browsers hide why a WebSocket was refused, so ask over HTTP. */
+async function explainRefusal({ id }) {
+  try {
+    const streams = await get("v1/streams");
+    if (streams.some((stream) => stream.id === id))
+      return t("The name “{id}” is in use. Share the webcam under another.", { id });
+    return t(
+      "The server refused the video. It may be at its limit of streams or sockets; this page keeps trying.",
+    );
+  } catch (error) {
+    return error.message;
+  }
 }
 
 function sendPictures(video, socket, unanswered, signal) {
@@ -42,7 +62,8 @@ function sendPictures(video, socket, unanswered, signal) {
   async function take() {
     // If someone caps the stream's rate, pictures go unanswered. That must not stop us for good.
     const awaited = unanswered.filter(({ takenAt }) => performance.now() - takenAt < PATIENCE_MS);
-    if (encoding || awaited.length >= MOST_UNANSWERED || video.readyState < video.HAVE_CURRENT_DATA) return;
+    if (encoding || awaited.length >= MOST_UNANSWERED || video.readyState < video.HAVE_CURRENT_DATA)
+      return;
     [encoding, owed] = [true, false];
     const [time, takenAt] = [clock(), performance.now()];
     // A video can say that it is ready a moment before it has a picture.

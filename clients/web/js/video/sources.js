@@ -10,10 +10,16 @@ const FILE_FPS = 20; // A file is played slower, if need be, for this many pictu
 export async function openWebcam(signal, deviceId) {
   if (!window.isSecureContext) {
     throw new Error(
-      t("Browsers give the webcam only to HTTPS pages and to localhost. Open the console on the server itself, or put it behind an HTTPS proxy."),
+      t(
+        "Browsers give the webcam only to HTTPS pages and to localhost. Open the console on the server itself, or put it behind an HTTPS proxy.",
+      ),
     );
   }
-  const wanted = { width: { ideal: 960 }, facingMode: "user", deviceId: deviceId && { exact: deviceId } };
+  const wanted = {
+    width: { ideal: 960 },
+    facingMode: "user",
+    deviceId: deviceId && { exact: deviceId },
+  };
   const camera = await navigator.mediaDevices.getUserMedia({ video: wanted }).catch((error) => {
     throw new Error(explainWebcam(error));
   });
@@ -28,7 +34,8 @@ export async function openWebcam(signal, deviceId) {
     // People expect to see themselves as in a mirror. The pictures that we send are not mirrored.
     flipped: track.getSettings().facingMode !== "environment",
     read(options, signal, sink) {
-      track.onended = () => sink.trouble(t("The webcam has stopped. Plug it in, then start it again."));
+      track.onended = () =>
+        sink.trouble(t("The webcam has stopped. Plug it in, then start it again."));
       return sendVideo(media, { ...options, mirrored: false }, signal, sink);
     },
   };
@@ -36,7 +43,9 @@ export async function openWebcam(signal, deviceId) {
 
 function explainWebcam(error) {
   if (error.name === "NotAllowedError") {
-    return t("The browser was refused the webcam. Allow the camera in this site's settings, beside the address bar, then try again.");
+    return t(
+      "The browser was refused the webcam. Allow the camera in this site's settings, beside the address bar, then try again.",
+    );
   }
   if (error.name === "NotReadableError") {
     return t("The webcam is busy. Close the other program that uses it, then try again.");
@@ -48,15 +57,27 @@ export function openFile(file, signal) {
   const src = URL.createObjectURL(file);
   signal.addEventListener("abort", () => URL.revokeObjectURL(src));
   const isVideo = file.type.startsWith("video/") || /\.(mkv|mov|m4v)$/i.test(file.name);
-  return isVideo ? openVideo(src) : openPicture(file, src);
+  return isVideo ? openVideo(src, signal) : openPicture(file, src);
 }
 
-async function openVideo(src) {
-  const media = h("video", { src, controls: true, controlsList: "noplaybackrate", muted: true, playsInline: true });
+async function openVideo(src, signal) {
+  const media = h("video", {
+    src,
+    controls: true,
+    controlsList: "noplaybackrate",
+    muted: true,
+    playsInline: true,
+  });
   await new Promise((resolve) => (media.onloadeddata = media.onerror = resolve));
   if (!media.videoWidth) {
-    throw new Error(t("This browser cannot play that video. Read it with “druide run”, or convert it to MP4 (H.264)."));
+    throw new Error(
+      t(
+        "This browser cannot play that video. Read it with “druide run”, or convert it to MP4 (H.264).",
+      ),
+    );
   }
+  // A hidden tab lets a file's clock run on without decoding its pictures.
+  document.addEventListener("visibilitychange", () => document.hidden && media.pause(), { signal });
   let waiting = true;
   return {
     kind: "video",
@@ -65,7 +86,10 @@ async function openVideo(src) {
       // The video itself is shown, not the bitmaps, which would hide its controls.
       function result(answer, delay) {
         const keepsUp = (MOST_UNANSWERED * 1000) / delay / FILE_FPS;
-        media.playbackRate = Math.min(1, Math.max(0.1, Math.min(keepsUp, media.playbackRate + 0.1)));
+        media.playbackRate = Math.min(
+          1,
+          Math.max(0.1, Math.min(keepsUp, media.playbackRate + 0.1)),
+        );
         // Playing starts with the first result, so that the first kana is not missed.
         if (waiting) media.play().catch(() => {}); // A pause or a stop may come first.
         waiting = false;
@@ -78,7 +102,10 @@ async function openVideo(src) {
 
 async function openPicture(file, src) {
   const picture = h("img", { src, alt: "" });
-  const viewable = await picture.decode().then(() => true, () => false);
+  const viewable = await picture.decode().then(
+    () => true,
+    () => false,
+  );
   return {
     kind: "picture",
     media: viewable ? picture : h("div"),
@@ -86,7 +113,8 @@ async function openPicture(file, src) {
       const started = performance.now();
       const result = await request("POST", "v1/analyze", { query, body: file, signal });
       sink.result(result, performance.now() - started);
-      if (!viewable) sink.trouble(t("The picture was read, but this browser cannot display its format."));
+      if (!viewable)
+        sink.trouble(t("The picture was read, but this browser cannot display its format."));
     },
   };
 }

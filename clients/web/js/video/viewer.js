@@ -1,3 +1,4 @@
+import { sleep } from "../api.js";
 import { fill, h } from "../dom.js";
 import { Notice } from "../notice.js";
 import { drawResult, fit } from "./overlay.js";
@@ -6,10 +7,13 @@ import { drawResult, fit } from "./overlay.js";
 export class Viewer {
   source = null;
   result = null;
+  /** Whether a click on a face means something. */
+  picking = false;
   /** The track to mark as followed. */
   followed;
   notice = new Notice();
   #bitmap;
+  #lastRead;
   #canvas = h("canvas");
   #screen = h("div.screen");
   #showing = new AbortController();
@@ -50,7 +54,10 @@ export class Viewer {
     this.#reading.abort();
     this.#reading = new AbortController();
     const signal = AbortSignal.any([this.#showing.signal, this.#reading.signal]);
-    await this.source?.read(this.options(), signal, {
+    // A shared webcam's name is free only once its old socket has closed.
+    await Promise.race([this.#lastRead?.catch(() => {}), sleep(1, signal)]);
+    signal.throwIfAborted();
+    this.#lastRead = this.source?.read(this.options(), signal, {
       result: (...answer) => this.#take(...answer),
       spelled: (characters) => this.onspelled?.(characters),
       trouble: (text) => {
@@ -58,6 +65,7 @@ export class Viewer {
         if (text && this.source.kind !== "picture") this.#take(null);
       },
     });
+    await this.#lastRead;
   });
 
   stop() {

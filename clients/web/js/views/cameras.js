@@ -11,11 +11,16 @@ export function camerasView({ features, signal }) {
   const usual = features.description.components.schemas.CameraSpec.properties.profile.default;
   const profile = select([usual], { name: "profile" });
   // If this fails, so does the list of cameras, which says why.
-  get("v1/profiles", { signal }).then((names) => offer(profile, [...new Set([usual, ...names])]), () => {});
+  get("v1/profiles", { signal }).then(
+    (names) => offer(profile, [...new Set([usual, ...names])]),
+    () => {},
+  );
   return collectionPage({
     route: "v1/cameras",
     signal,
-    empty: t("No cameras yet. Add a VISCA pan-tilt-zoom camera to steer it, or to have it follow a person."),
+    empty: t(
+      "No cameras yet. Add a VISCA pan-tilt-zoom camera to steer it, or to have it follow a person.",
+    ),
     makeRow: (...row) => cameraRow(signal, ...row),
     formTitle: t("Add a camera"),
     fields: [
@@ -27,16 +32,20 @@ export function camerasView({ features, signal }) {
         field(t("Model"), profile),
         field(t("VISCA address"), select([1, 2, 3, 4, 5, 6, 7], { name: "address" })),
       ),
-      toggle(t("It hangs upside down"), { name: "hanging" }),
+      h(
+        "div.switches",
+        {},
+        toggle(t("Reverse pan"), { name: "invert_pan" }),
+        toggle(t("Reverse tilt"), { name: "invert_tilt" }),
+      ),
     ],
-    toSpec: ({ hanging, ...spec }) => ({ ...spec, invert_pan: Boolean(hanging), invert_tilt: Boolean(hanging) }),
   });
 }
 
 function cameraRow(signal, camera, notice, remove) {
   const state = h("p.state");
   const controls = cameraControls(camera, signal, notice);
-  const facts = [camera.url, camera.profile, camera.read_only && t("From the config file")];
+  const facts = [camera.url, camera.profile, camera.read_only && t("Set at start-up")];
   const element = h(
     "section.card",
     {},
@@ -47,7 +56,10 @@ function cameraRow(signal, camera, notice, remove) {
     notice.element,
   );
   function update(status) {
-    setText(state, status.online ? `${t("Online.")} ${describeFollow(status.follow)}` : t("Offline."));
+    setText(
+      state,
+      status.online ? `${t("Online.")} ${describeFollow(status.follow)}` : t("Offline."),
+    );
     state.classList.toggle("good", status.online);
     controls.update(status);
   }

@@ -19,9 +19,25 @@ export function captionLink(id) {
     write(false);
     fill(
       made,
-      h("div.joined", {}, link, button(t("Copy"), notice.guard(() => copy(link.value)))),
-      toggle(t("Only the person whom the camera follows"), { onchange: ({ target }) => write(target.checked) }),
-      h("small", {}, t("Paste it into an OBS browser source. It reads only this stream's text, and is shown only now.")),
+      h(
+        "div.joined",
+        {},
+        link,
+        button(
+          t("Copy"),
+          notice.guard(() => copy(link.value)),
+        ),
+      ),
+      toggle(t("Only the person whom the camera follows"), {
+        onchange: ({ target }) => write(target.checked),
+      }),
+      h(
+        "small",
+        {},
+        t(
+          "Paste it into an OBS browser source. It reads only this stream's text, and is shown only now.",
+        ),
+      ),
     );
     made.hidden = false;
   });
@@ -32,5 +48,10 @@ export function captionLink(id) {
   });
 
   const actions = h("div.row", {}, button(t("Make a link"), make), button(t("Revoke"), revoke));
-  return h("details", {}, h("summary", {}, t("Captions for OBS")), h("div.stack", {}, actions, made, notice.element));
+  return h(
+    "details",
+    {},
+    h("summary", {}, t("Captions for OBS")),
+    h("div.stack", {}, actions, made, notice.element),
+  );
 }

@@ -7,7 +7,7 @@ import { Notice } from "../notice.js";
  * A page that lists what `route` holds, beside a form that adds to it. `makeRow` is given an item,
  * a notice for its faults and a Remove button, and returns {element, update}.
  */
-export function collectionPage({ route, signal, empty, makeRow, formTitle, fields, toSpec }) {
+export function collectionPage({ route, signal, empty, makeRow, formTitle, fields }) {
   const trouble = new Notice();
   const none = h("p.card.soft", { hidden: true }, empty);
   const list = h("div.stack");
@@ -26,7 +26,9 @@ export function collectionPage({ route, signal, empty, makeRow, formTitle, field
   });
 
   async function add(values) {
-    await request("POST", route, { json: toSpec({ ...values, id: values.id.trim(), url: values.url.trim() }) });
+    await request("POST", route, {
+      json: { ...values, id: values.id.trim(), url: values.url.trim() },
+    });
     await refresh();
   }
   const form = new Notice().form(add, fields, h("button.primary", {}, t("Add")));

@@ -19,7 +19,13 @@ export function enrolView({ features, signal }) {
   const begin = (plan) => show((signal) => guide({ ...plan(signal), onend: overview }, signal));
   function overview() {
     const cards = [signersCard, ...(features.has("/v1/people") ? [peopleCard] : [])];
-    show((signal) => h("div.halves", {}, cards.map((make) => make(signal, begin))));
+    show((signal) =>
+      h(
+        "div.halves",
+        {},
+        cards.map((make) => make(signal, begin)),
+      ),
+    );
   }
   overview();
   return page;
@@ -30,37 +36,63 @@ function signersCard(signal, begin) {
     const still = (await get("v1/kana")).filter((sign) => sign.still);
     const wanted = new Set(toHiragana(kana).replace(/[\s,、]/g, ""));
     const steps = wanted.size ? still.filter((sign) => wanted.has(sign.kana)) : still;
-    if (steps.length < wanted.size) throw new Error(t("Only kana that are held still can be taught. Teaching か also helps が."));
+    if (steps.length < wanted.size)
+      throw new Error(t("Only kana that are held still can be taught. Teaching か also helps が."));
     begin((signal) => {
       const shown = signCard(signal);
-      const send = ({ kana }, body) => request("POST", path`v1/signers/${name.trim()}/samples`, { query: { kana }, body });
+      const send = ({ kana }, body) =>
+        request("POST", path`v1/signers/${name.trim()}/samples`, { query: { kana }, body });
       return { title: name, steps, pictures: 3, prompt: shown.element, present: shown.show, send };
     });
   }
-  const describe = ({ samples }) => Object.entries(samples).map(([kana, count]) => `${kana}×${count}`).join(" ");
+  const describe = ({ samples }) =>
+    Object.entries(samples)
+      .map(([kana, count]) => `${kana}×${count}`)
+      .join(" ");
   const form = new Notice().form(
     start,
     field(t("Signer's name"), input("name", { required: true, maxLength: 64 })),
-    field(t("Kana to teach"), input("kana", { lang: "ja" }), t("Those that are misread, such as ちつぬ. Leave it empty for all 41.")),
+    field(
+      t("Kana to teach"),
+      input("kana", { lang: "ja" }),
+      t("Those that are misread, such as ちつぬ. Leave it empty for all 41."),
+    ),
     h("button.primary", {}, t("Teach signs")),
   );
-  const about = t("Show how you make a kana, then choose yourself as the signer under Live. Only the positions of your joints are kept, not pictures.");
+  const about = t(
+    "Show how you make a kana, then choose yourself as the signer under Live. Only the positions of your joints are kept, not pictures.",
+  );
   return card(t("Signers"), h("p.soft", {}, about), form, enrolled("v1/signers", describe, signal));
 }
 
 function peopleCard(signal, begin) {
   function start({ name }) {
     const prompt = h("p.prompt");
-    const steps = [t("Look straight at the camera."), t("Turn a little to your left."), t("Turn a little to your right."), t("Raise your chin a little."), t("Look at the camera and smile.")];
+    const steps = [
+      t("Look straight at the camera."),
+      t("Turn a little to your left."),
+      t("Turn a little to your right."),
+      t("Raise your chin a little."),
+      t("Look at the camera and smile."),
+    ];
     const send = (_step, body) => request("POST", path`v1/people/${name.trim()}/photos`, { body });
-    begin(() => ({ title: name, steps, pictures: 1, prompt, present: (step) => setText(prompt, step), send }));
+    begin(() => ({
+      title: name,
+      steps,
+      pictures: 1,
+      prompt,
+      present: (step) => setText(prompt, step),
+      send,
+    }));
   }
   const form = new Notice().form(
     start,
     field(t("Person's name"), input("name", { required: true, maxLength: 64 })),
     h("button.primary", {}, t("Enrol a face")),
   );
-  const about = t("An enrolled person can be named in results and followed by a camera. Enrol only people who agree to it.");
+  const about = t(
+    "An enrolled person can be named in results and followed by a camera. Enrol only people who agree to it.",
+  );
   const describe = ({ photos }) => t("Photos: {photos}", { photos });
   return card(t("People"), h("p.soft", {}, about), form, enrolled("v1/people", describe, signal));
 }
@@ -75,9 +107,16 @@ function enrolled(route, describe, signal) {
       await request("DELETE", `${route}/${encodeURIComponent(name)}`);
       await refresh();
     });
-    const element = h("li.joined", {}, h("div", {}, h("h3", {}, name), detail), button(t("Forget"), forget));
+    const element = h(
+      "li.joined",
+      {},
+      h("div", {}, h("h3", {}, name), detail),
+      button(t("Forget"), forget),
+    );
     return { element, update: (item) => setText(detail, describe(item)) };
   });
-  const refresh = poll(route, 3, signal, trouble, (items) => update(items.map((item) => ({ ...item, id: item.name }))));
+  const refresh = poll(route, 3, signal, trouble, (items) =>
+    update(items.map((item) => ({ ...item, id: item.name }))),
+  );
   return [trouble.element, list, notice.element];
 }

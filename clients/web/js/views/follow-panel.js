@@ -9,7 +9,7 @@ export function describeFollow(follow) {
   if (!follow) return t("Not following.");
   if (follow.state === "suspended") return t("Following is paused by a manual move.");
   if (follow.state === "lost") return t("Looking for the person to follow…");
-  return t("Following {who} in “{stream}”.", { who: follow.person ?? `#${follow.target}`, stream: follow.stream });
+  return t("Following {who}.", { who: follow.person ?? `#${follow.target}` });
 }
 
 export function followPanel(features, signal, viewer) {
@@ -37,24 +37,43 @@ export function followPanel(features, signal, viewer) {
   const steering = h("div");
   const state = h("p", { role: "status" });
   const who = select([], { ariaLabel: t("Whom to follow") });
-  const framing = select([["face", t("Face")], ["signer", t("Face and hands")]], { onchange: reframe });
+  const framing = select(
+    [
+      ["face", t("Face")],
+      ["signer", t("Face and hands")],
+    ],
+    { onchange: reframe },
+  );
   const zoom = toggle(t("Zoom automatically"), { onchange: reframe });
-  const start = button(t("Follow"), () => follow({ track: null, person: null, ...JSON.parse(who.value) }), ".primary");
+  const start = button(
+    t("Follow"),
+    () => follow({ track: null, person: null, ...JSON.parse(who.value) }),
+    ".primary",
+  );
   const stop = button(t("Stop following"), () => act("DELETE", "follow"));
   const calibrate = button(t("Calibrate"), () => act("POST", "calibrate", { stream: stream() }));
   const more = h(
     "div.stack",
     {},
     h("div.columns", {}, field(t("Framing"), framing), zoom),
-    h("div.joined", {}, h("small", {}, t("Calibration moves the camera for about a minute to measure its lens, speed and delay.")), calibrate),
+    h(
+      "div.joined",
+      {},
+      h(
+        "small",
+        {},
+        t("Calibration moves the camera for about a minute to measure its lens, speed and delay."),
+      ),
+      calibrate,
+    ),
   );
   const element = h(
-    "section.card",
+    "section.card.camera",
     { hidden: true },
     heading(t("Camera"), choice),
     steering,
-    state,
-    h("div.joined", {}, who, start, stop),
+    h("div.joined", {}, state, stop),
+    h("div.joined", {}, who, start),
     h("details", {}, h("summary", {}, t("Framing and calibration")), more),
     notice.element,
   );
@@ -63,7 +82,8 @@ export function followPanel(features, signal, viewer) {
     viewer.picking = Boolean(stream() && camera());
     element.hidden = !viewer.picking;
     const present = camera()?.follow;
-    viewer.followed = present?.stream === stream() && present?.state === "following" ? present.target : undefined;
+    viewer.followed =
+      present?.stream === stream() && present?.state === "following" ? present.target : undefined;
     if (element.hidden) return;
     if (controls?.id !== choice.value) {
       controls = { ...cameraControls(camera(), signal, notice), id: choice.value };
@@ -72,7 +92,10 @@ export function followPanel(features, signal, viewer) {
       zoom.control.checked = Boolean(present?.zoom);
     }
     controls.update(camera());
-    setText(state, present ? describeFollow(present) : t("Click a face in the picture to follow it."));
+    setText(
+      state,
+      present ? describeFollow(present) : t("Click a face in the picture to follow it."),
+    );
     stop.hidden = !present;
     calibrate.disabled = camera().calibrating;
     offer(who, [
@@ -83,7 +106,9 @@ export function followPanel(features, signal, viewer) {
   }
 
   function chooseCamera() {
-    const likely = cameras.find(({ follow }) => follow?.stream === stream()) ?? cameras.find(({ id }) => id === stream());
+    const likely =
+      cameras.find(({ follow }) => follow?.stream === stream()) ??
+      cameras.find(({ id }) => id === stream());
     if (likely) choice.value = likely.id;
     render();
   }
@@ -91,11 +116,19 @@ export function followPanel(features, signal, viewer) {
   const refresh = poll("v1/cameras", 0.5, signal, new Notice(), (known) => {
     const isFirst = cameras.length === 0;
     cameras = known;
-    offer(choice, cameras.map(({ id }) => id));
+    offer(
+      choice,
+      cameras.map(({ id }) => id),
+    );
     if (isFirst) chooseCamera();
     else render();
   });
-  if (features.has("/v1/people")) notice.guard(async () => (people = await get("v1/people", { signal })))();
+  if (features.has("/v1/people"))
+    notice.guard(async () => (people = await get("v1/people", { signal })))();
 
-  return { element, setSource: chooseCamera, followFace: ({ track }) => follow({ track, person: null }) };
+  return {
+    element,
+    setSource: chooseCamera,
+    followFace: ({ track }) => follow({ track, person: null }),
+  };
 }

@@ -67,7 +67,10 @@ export function guide({ title, steps, pictures, prompt, present, send, onend }, 
   });
 
   const start = button(t("Start the webcam"), () => viewer.show(openWebcam), ".primary");
-  const viewer = new Viewer(signal, { idle: h("div.idle", {}, start), options: () => ({ spelling: false }) });
+  const viewer = new Viewer(signal, {
+    idle: h("div.idle", {}, start),
+    options: () => ({ spelling: false }),
+  });
   const record = button(t("Record"), fromWebcam, ".primary");
   const controls = h(
     "div.row",
@@ -77,6 +80,13 @@ export function guide({ title, steps, pictures, prompt, present, send, onend }, 
     button(t("Skip"), () => go(index + 1)),
   );
   go(0);
-  const panel = [heading(title, button(t("Finish"), onend)), progress, prompt, status, controls, notice.element];
+  const panel = [
+    heading(title, button(t("Finish"), onend)),
+    progress,
+    prompt,
+    status,
+    controls,
+    notice.element,
+  ];
   return h("div.split", {}, viewer.element, h("section.card", {}, panel));
 }

@@ -5,10 +5,10 @@ import { t } from "../language.js";
 
 const REPEAT_SECONDS = 0.15;
 const KEYS = {
-  ArrowLeft: { pan: -0.6 },
-  ArrowRight: { pan: 0.6 },
-  ArrowUp: { tilt: 0.6 },
-  ArrowDown: { tilt: -0.6 },
+  "ArrowLeft": { pan: -0.6 },
+  "ArrowRight": { pan: 0.6 },
+  "ArrowUp": { tilt: 0.6 },
+  "ArrowDown": { tilt: -0.6 },
   "+": { zoom: 0.6 },
   "=": { zoom: 0.6 },
   "-": { zoom: -0.6 },
@@ -56,7 +56,8 @@ export function joystick(signal, drive, stop) {
       hold(event.code, axesOf(event));
     };
     element.onkeyup = (event) => hold(event.code);
-    element.onblur = () => [...held.keys()].filter((key) => typeof key === "string").forEach((key) => hold(key));
+    element.onblur = () =>
+      [...held.keys()].filter((key) => typeof key === "string").forEach((key) => hold(key));
     element.oncontextmenu = (event) => event.preventDefault();
     return element;
   }
@@ -74,6 +75,9 @@ export function joystick(signal, drive, stop) {
     holdable(h("button", { type: "button", ariaLabel, title: ariaLabel }, label), ({ key }) =>
       [undefined, " ", "Enter"].includes(key) ? axes : undefined,
     );
-  const zoom = [zoomButton("+", t("Zoom in"), KEYS["+"]), zoomButton("−", t("Zoom out"), KEYS["-"])];
+  const zoom = [
+    zoomButton("+", t("Zoom in"), KEYS["+"]),
+    zoomButton("−", t("Zoom out"), KEYS["-"]),
+  ];
   return h("div.joystick", {}, pad, h("div.stack", {}, zoom));
 }

@@ -7,7 +7,8 @@ import { Notice } from "../notice.js";
 import { practicePanel } from "./practice-panel.js";
 
 // In rows of five, as children learn them.
-const PLAIN = "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもや　ゆ　よらりるれろわ　をんー";
+const PLAIN =
+  "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもや　ゆ　よらりるれろわ　をんー";
 const MARKED = "がぎぐげござじずぜぞだぢづでどばびぶべぼぱぴぷぺぽぁぃぅぇぉっゃゅょゔ";
 
 export function kanaView({ signal }) {
@@ -20,14 +21,23 @@ export function kanaView({ signal }) {
 function chartPage(signs, signal) {
   const byKana = new Map(signs.map((sign) => [sign.kana, sign]));
   const order = [...PLAIN, ...MARKED].filter((kana) => byKana.has(kana));
-  const tiles = new Map(order.map((kana) => [kana, tile(byKana.get(kana), () => practice.choose(kana))]));
+  const tiles = new Map(order.map((kana) => [kana, tile(byKana.get(kana), () => choose(kana))]));
   const practice = practicePanel(byKana, order, signal, {
     onchosen: (chosen) => tiles.forEach((tile, kana) => (tile.ariaCurrent = kana === chosen)),
     oncorrect: (kana) => tiles.get(kana).classList.add("done"),
   });
   practice.choose(order[0]);
+  function choose(kana) {
+    practice.choose(kana);
+    practice.element.firstChild.scrollIntoView({ block: "nearest" }); // On a phone it is above.
+  }
 
-  const chart = (kanas) => h("div.chart", {}, [...kanas].map((kana) => tiles.get(kana) ?? h("span")));
+  const chart = (kanas) =>
+    h(
+      "div.chart",
+      {},
+      [...kanas].map((kana) => tiles.get(kana) ?? h("span")),
+    );
   const mirror = toggle(t("Show as in a mirror (or a left hand, as others see it)"), {
     onchange: ({ target }) => page.classList.toggle("mirrored", target.checked),
   });
@@ -37,7 +47,13 @@ function chartPage(signs, signal) {
     h(
       "div.stack",
       {},
-      h("p.soft", {}, t("A right hand, as others see it; the back of the hand is shaded. The shapes are averaged from recordings and no Deaf signer has checked them, so learn from a teacher too.")),
+      h(
+        "p.soft",
+        {},
+        t(
+          "A right hand, as others see it; the back of the hand is shaded. The shapes are averaged from recordings and no Deaf signer has checked them, so learn from a teacher too.",
+        ),
+      ),
       mirror,
       chart(PLAIN),
       h("h2", {}, t("Voiced and small kana")),

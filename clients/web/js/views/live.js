@@ -17,7 +17,11 @@ export function liveView({ features, signal, query }) {
   const sign = readout(signal);
   const transcript = transcriptPanel(ownTranscript, clearStream);
   const viewer = new Viewer(signal, {
-    idle: h("p.idle", {}, t("Start the webcam, choose a stream, or drop a picture or a video here.")),
+    idle: h(
+      "p.idle",
+      {},
+      t("Start the webcam, choose a stream, or drop a picture or a video here."),
+    ),
     options: () => options.values,
     onresult: sign.update,
     onspelled: transcript.add,
@@ -43,7 +47,7 @@ export function liveView({ features, signal, query }) {
   }
 
   return h(
-    "div.split",
+    "div.split.live",
     {},
     h("div.stack", {}, sources.element, viewer.element, transcript.element),
     h("div.stack", {}, sign.element, camera?.element, options.element),
@@ -61,7 +65,10 @@ function sourceBar(viewer, signal, wanted, onstream) {
   streams.onchange = () => (streams.value ? showStream(streams.value) : viewer.stop());
   const webcams = select([], { ariaLabel: t("Which webcam"), hidden: true });
   webcams.onchange = () => showWebcam(webcams.value);
-  const stop = Object.assign(button(t("Stop"), () => viewer.stop()), { hidden: true });
+  const stop = Object.assign(
+    button(t("Stop"), () => viewer.stop()),
+    { hidden: true },
+  );
 
   let untouched = true;
   // The viewer reports a lost connection; saying it here too would say it twice.
@@ -80,7 +87,10 @@ function sourceBar(viewer, signal, wanted, onstream) {
     streams.value = source?.id ?? "";
     const devices = source?.deviceId ? await navigator.mediaDevices.enumerateDevices() : [];
     const cameras = devices.filter((device) => device.kind === "videoinput");
-    offer(webcams, cameras.map((device) => [device.deviceId, device.label]));
+    offer(
+      webcams,
+      cameras.map((device) => [device.deviceId, device.label]),
+    );
     Object.assign(webcams, { hidden: cameras.length < 2, value: source?.deviceId });
   }
 

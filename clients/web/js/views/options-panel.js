@@ -4,7 +4,9 @@ import { card, field, h, input, offer, select, toggle } from "../dom.js";
 import { t } from "../language.js";
 import { Notice } from "../notice.js";
 import { captionLink } from "./caption-link.js";
+import { nameHint } from "./collection.js";
 
+const STREAM_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u;
 const own = { engine: "fused", mirrored: false, with: [], signer: null, id: "" };
 
 export function optionsPanel(features, signal, viewer) {
@@ -12,6 +14,7 @@ export function optionsPanel(features, signal, viewer) {
   const change = notice.guard(async (changes) => {
     const id = viewer.source?.id;
     if (id) return setStream(await request("PATCH", path`v1/streams/${id}`, { json: changes }));
+    if (changes.id && !STREAM_NAME.test(changes.id)) throw new Error(nameHint());
     Object.assign(own, changes);
     if (changes.id !== undefined) setSource(viewer.source);
     await viewer.read();
@@ -24,16 +27,20 @@ export function optionsPanel(features, signal, viewer) {
   });
   const labels = { skin: t("Skin mask"), direction: t("Face direction"), person: t("Names") };
   let shown = own;
-  const extras = features.extras.filter((extra) => extra in labels).map((value) => {
-    function onchange({ target }) {
-      const others = shown.with.filter((extra) => extra !== value);
-      change({ with: target.checked ? [...others, value] : others });
-    }
-    return toggle(labels[value], { value, onchange });
-  });
+  const extras = features.extras
+    .filter((extra) => extra in labels)
+    .map((value) => {
+      function onchange({ target }) {
+        const others = shown.with.filter((extra) => extra !== value);
+        change({ with: target.checked ? [...others, value] : others });
+      }
+      return toggle(labels[value], { value, onchange });
+    });
   const name = input("id", { value: own.id, onchange: () => change({ id: name.value.trim() }) });
 
-  const engineField = Object.assign(field(t("Engine"), engine), { hidden: features.engines.length < 2 });
+  const engineField = Object.assign(field(t("Engine"), engine), {
+    hidden: features.engines.length < 2,
+  });
   const signerField = Object.assign(field(t("Signer"), signer), { hidden: true });
   const switches = h(
     "fieldset.stack",
@@ -41,7 +48,11 @@ export function optionsPanel(features, signal, viewer) {
     h("div.columns", {}, engineField, signerField),
     h("div.switches", {}, extras, mirrored),
   );
-  const sharing = field(t("Share as a stream"), name, t("Give a name to let captions and other programs read this webcam's results."));
+  const sharing = field(
+    t("Share as a stream"),
+    name,
+    t("Give a name to let captions and other programs read this webcam's results."),
+  );
   const fixed = h("small", {}, t("This stream is set by the config file or the command line."));
   const captions = h("div");
 

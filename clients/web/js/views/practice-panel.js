@@ -9,7 +9,9 @@ const HOLD_SECONDS = 0.5;
 
 /** Katakana and half-width forms are read as hiragana. */
 export const toHiragana = (text) =>
-  text.normalize("NFKC").replace(/[ァ-ヴ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
+  text
+    .normalize("NFKC")
+    .replace(/[ァ-ヴ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 
 /** Checks the chosen sign, then moves on through `order`, or through a word that was typed. */
 export function practicePanel(byKana, order, signal, { onchosen, oncorrect }) {
@@ -40,7 +42,13 @@ export function practicePanel(byKana, order, signal, { onchosen, oncorrect }) {
     const sign = clearestSign(result);
     if (!result) setText(seen, "");
     else if (sign) setText(seen, t("Your hand looks like {kana}.", sign));
-    else setText(seen, result.hands.length ? t("That shape is no kana yet.") : t("Raise your hand into the picture."));
+    else
+      setText(
+        seen,
+        result.hands.length
+          ? t("That shape is no kana yet.")
+          : t("Raise your hand into the picture."),
+      );
     if (!sign || sign.kana !== queue[0] || !target().still) heldSince = undefined;
     else if (result.time - (heldSince ??= result.time) >= HOLD_SECONDS) pass();
   }
@@ -50,17 +58,44 @@ export function practicePanel(byKana, order, signal, { onchosen, oncorrect }) {
   }
 
   const start = button(t("Practise with the webcam"), () => viewer.show(openWebcam), ".primary");
-  const viewer = new Viewer(signal, { idle: h("div.idle", {}, start), options: () => ({}), onresult, onspelled });
+  const viewer = new Viewer(signal, {
+    idle: h("div.idle", {}, start),
+    options: () => ({}),
+    onresult,
+    onspelled,
+  });
   const shuffle = toggle(t("Shuffle"));
   const hide = toggle(t("Hide the drawings"), {
     onchange: ({ target }) => element.parentElement.classList.toggle("quiz", target.checked),
   });
-  const word = new Notice().form(({ word }) => {
-    const kanas = [...toHiragana(word).replace(/\s/g, "")];
-    if (!kanas.length || !kanas.every((kana) => byKana.has(kana))) throw new Error(t("Type the word in kana."));
-    practise(kanas);
-  }, h("div.joined", {}, input("word", { required: true, lang: "ja", ariaLabel: t("A word in kana"), placeholder: t("A word in kana") }), h("button", {}, t("Practise it"))));
+  const word = new Notice().form(
+    ({ word }) => {
+      const kanas = [...toHiragana(word).replace(/\s/g, "")];
+      if (!kanas.length || !kanas.every((kana) => byKana.has(kana)))
+        throw new Error(t("Type the word in kana."));
+      practise(kanas);
+    },
+    h(
+      "div.joined",
+      {},
+      input("word", {
+        required: true,
+        lang: "ja",
+        ariaLabel: t("A word in kana"),
+        placeholder: t("A word in kana"),
+      }),
+      h("button", {}, t("Practise it")),
+    ),
+  );
 
-  const element = h("section.card.practice", {}, shown.element, viewer.element, h("div", {}, verdict, seen), h("div.switches", {}, shuffle, hide), word);
+  const element = h(
+    "section.card.practice",
+    {},
+    shown.element,
+    viewer.element,
+    h("div", {}, verdict, seen),
+    h("div.switches", {}, shuffle, hide),
+    word,
+  );
   return { element, choose: (kana) => practise([kana]) };
 }

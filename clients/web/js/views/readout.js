@@ -33,12 +33,20 @@ export function readout(signal) {
   update(null);
   showSpeed();
 
-  const figures = [[t("Faces / hands"), found], [t("Rate"), rate], [t("Delay"), delay]];
+  const figures = [
+    [t("Faces / hands"), found],
+    [t("Rate"), rate],
+    [t("Delay"), delay],
+  ];
   const element = h(
     "section.card.readout",
     { ariaLabel: t("Current sign") },
     h("div.sign", {}, kana, romaji),
-    h("dl", {}, figures.map(([name, value]) => [h("dt", {}, name), value])),
+    h(
+      "dl",
+      {},
+      figures.map(([name, value]) => [h("dt", {}, name), value]),
+    ),
   );
   return { element, update, setDelay: (seconds) => (delayMs = seconds && seconds * 1000) };
 }

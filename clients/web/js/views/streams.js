@@ -15,19 +15,31 @@ export function streamsView({ signal }) {
     formTitle: t("Add a stream"),
     fields: [
       field(t("Name"), input("id", { required: true }), nameHint()),
-      field(t("Address"), input("url", { required: true, placeholder: "rtsp://192.168.1.20/main" }), t("RTSP, RTSPS or HTTP MJPEG.")),
+      field(
+        t("Address"),
+        input("url", { required: true, placeholder: "rtsp://192.168.1.20/main" }),
+        t("RTSP, RTSPS or HTTP MJPEG."),
+      ),
       h(
         "div.columns",
         {},
         field(t("User name"), input("username")),
         field(t("Password"), input("password", { type: "password", autocomplete: "new-password" })),
-        field(t("Transport"), select([["tcp", "TCP"], ["udp", "UDP"]], { name: "transport" })),
+        field(
+          t("Transport"),
+          select(
+            [
+              ["tcp", "TCP"],
+              ["udp", "UDP"],
+            ],
+            { name: "transport" },
+          ),
+        ),
         field(t("Turn clockwise"), select(turns, { name: "rotate" })),
       ),
       field(t("Most frames a second"), input("max_fps", { type: "number", min: 0.1, step: "any" })),
-      toggle(t("The source is a selfie view"), { name: "mirrored", value: "true" }),
+      toggle(t("The source is a selfie view"), { name: "mirrored" }),
     ],
-    toSpec: (values) => values,
   });
 }
 
@@ -36,22 +48,37 @@ function streamRow({ id, url, origin }, notice, remove) {
   const figures = h("p.soft");
   const spelling = toggle(t("Spell"), {
     disabled: origin === "config",
-    onchange: notice.guard(({ target }) => request("PATCH", path`v1/streams/${id}`, { json: { spelling: target.checked } })),
+    onchange: notice.guard(({ target }) =>
+      request("PATCH", path`v1/streams/${id}`, { json: { spelling: target.checked } }),
+    ),
   });
   const watch = h("a.button", { href: path`#live?stream=${id}` }, t("Watch"));
-  const origins = { config: t("From the config file"), socket: t("Sent by a browser or a program") };
+  const origins = {
+    config: t("Set at start-up"),
+    demo: t("Set at start-up"),
+    socket: t("Sent by a browser or a program"),
+  };
   const element = h(
     "section.card",
     {},
     heading(id, spelling, watch, origin === "api" && remove),
-    h("div", {}, state, figures, h("p.soft.address", {}, [url, origins[origin]].filter(Boolean).join(" · "))),
+    h(
+      "div",
+      {},
+      state,
+      figures,
+      h("p.soft.address", {}, [url, origins[origin]].filter(Boolean).join(" · ")),
+    ),
     captionLink(id),
     notice.element,
   );
   function update(stream) {
     setText(state, describeState(stream));
     state.classList.toggle("good", stream.state === "live");
-    const counts = t("{width}×{height}, {fps} fps, {dropped} frames dropped", { ...stream, fps: stream.fps.toFixed(0) });
+    const counts = t("{width}×{height}, {fps} fps, {dropped} frames dropped", {
+      ...stream,
+      fps: stream.fps.toFixed(0),
+    });
     setText(figures, stream.state === "live" ? counts : "");
     spelling.control.checked = stream.spelling;
   }

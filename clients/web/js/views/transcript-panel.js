@@ -36,7 +36,10 @@ export function transcriptPanel(transcript, onclear) {
   });
   const actions = [
     pause,
-    button(t("Copy"), notice.guard(() => copy(transcript.text))),
+    button(
+      t("Copy"),
+      notice.guard(() => copy(transcript.text)),
+    ),
     button(t("Download"), () => download("transcript.txt", `${transcript.text}\n`)),
     button(t("Clear"), clear),
   ];
