@@ -7,7 +7,7 @@ from druide import boxes
 from druide.crops import Crop
 from druide.evaluation.faces import labelled_photos
 from druide.media.pictures import read_picture
-from druide.media.video import VideoReader
+from druide.media.video import VideoReader, VideoWriter
 
 SIZE = (640, 480)
 RATE = 30
@@ -22,14 +22,26 @@ def follow(analyzer, frames):
     return [analyzer.update(image, time) for image, time in frames]
 
 
-def panned(frames, seed):
-    """As a camera that keeps swinging and zooming would have filmed them."""
-    phases = np.random.default_rng(seed).uniform(0, 2 * np.pi, 3)
-    for image, time in frames:
-        across, down, zoom = np.sin(np.array([1.9, 1.3, 0.9]) * time + phases)
-        centre = (image.shape[1] / 2 + 60 * across, image.shape[0] / 2 + 25 * down - 20)
-        crop = Crop(centre, 0.75 + 0.05 * zoom, SIZE)
-        yield crop.take(image, border=cv2.BORDER_REFLECT), time
+def write_video(path, images):
+    with VideoWriter(path, RATE) as video:
+        for index, image in enumerate(images):
+            video.write(image, index / RATE)
+    return path
+
+
+def fitted(image, size=SIZE):
+    """Scaled to fit `size`, its edges drawn out to fill the rest."""
+    height, width = image.shape[:2]
+    crop = Crop((width / 2, height / 2), max(width / size[0], height / size[1]), size)
+    return crop.take(image, border=cv2.BORDER_REPLICATE)
+
+
+def grey(image):
+    return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+
+
+def cast(image):
+    return cv2.transform(image, np.diag([0.88, 1, 1.15]))
 
 
 class Cutout:

@@ -95,7 +95,7 @@ class _Converter:
         raise NotImplementedError(f"activation {options.FusedActivationFunction()}")
 
     def window(self, op, options, kernel: tuple[int, ...]) -> dict[str, list[int]]:
-        """Strides and padding. SAME puts the odd pixel last; free sizes must divide by the stride."""
+        """SAME padding puts the odd pixel last. Free sizes must divide by the stride."""
         strides = [options.StrideH(), options.StrideW()]
         total = [0, 0]
         if options.Padding() == tflite.Padding.SAME:

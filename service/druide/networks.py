@@ -10,6 +10,12 @@ from druide.arrays import Floats
 from druide.errors import DruideError
 
 EMBEDDED = Path(__file__).parent / "embedded"
+# For each setting, onnxruntime's name for it and the package that has it.
+PROVIDERS = {
+    "cpu": ("CPUExecutionProvider", "onnxruntime"),
+    "cuda": ("CUDAExecutionProvider", "onnxruntime-gpu"),
+    "openvino": ("OpenVINOExecutionProvider", "onnxruntime-openvino"),
+}
 
 
 def model_path(name: str) -> Path:
@@ -22,6 +28,19 @@ def model_path(name: str) -> Path:
     return EMBEDDED / name
 
 
+def chosen_provider() -> str:
+    """The execution provider that `DRUIDE_PROVIDER` names."""
+    name = os.environ.get("DRUIDE_PROVIDER", "").strip().lower() or "cpu"
+    if name not in PROVIDERS:
+        raise DruideError(f"The provider must be one of {', '.join(PROVIDERS)}, not '{name}'.")
+    provider, package = PROVIDERS[name]
+    if provider not in onnxruntime.get_available_providers():
+        raise DruideError(
+            f"The {name} provider is not installed. Replace onnxruntime with {package}."
+        )
+    return provider
+
+
 class Network:
     """An ONNX model on one thread. It keeps no state, so streams and threads can share it."""
 
@@ -31,7 +50,15 @@ class Network:
         options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.add_session_config_entry("session.inter_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        provider = chosen_provider()
+        try:
+            self._session = onnxruntime.InferenceSession(
+                path.read_bytes(), options, [provider], enable_fallback=False
+            )
+        except Exception as error:  # onnxruntime's errors share no other base
+            raise DruideError(f"Cannot load the model {path}: {error}") from error
+        if provider not in self._session.get_providers():
+            raise DruideError(f"{provider} did not start. Check its device and its libraries.")
         self._inputs = [tensor.name for tensor in self._session.get_inputs()]
         self._outputs = [tensor.name for tensor in self._session.get_outputs()]
 

@@ -1,4 +1,4 @@
-"""One face in one picture: the record that passes from the detectors to the tracker and the wire."""
+"""One face in one picture: the record that passes from detector to tracker to wire."""
 
 from dataclasses import dataclass
 

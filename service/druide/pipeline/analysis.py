@@ -103,7 +103,7 @@ class VideoAnalyzer:
         return self._number_pending()
 
     def configure(self, options: StreamOptions, enrolments: Enrolments = NO_ENROLMENTS) -> None:
-        """Changes settings in mid-stream. Characters that this completes come with the next frame."""
+        """Changes settings in mid-stream. Characters that this completes come in the next frame."""
         old = self._options
         self._options, self._enrolments = options, enrolments
         if (options.engine, options.rotate) != (old.engine, old.rotate):

@@ -50,7 +50,7 @@ class FaceTracker:
                 track.miss(frame)
 
     def faces(self, frame: Frame) -> list[FaceBox]:
-        """What to report. One face gives one box: a track that lies on a seen one waits unlisted."""
+        """One face gives one box: a track that lies on a seen one waits unlisted."""
         return [
             track.face
             for track in self.tracks

@@ -51,7 +51,7 @@ class Patch:
         self._contrast = cv2.meanStdDev(self._pixels)[1].item() + 8
 
     def find(self, image: Image, guess: Floats, window: int) -> Flow:
-        """The points in `image`, sought near `guess`. Mismatch is a share of the patch's contrast."""
+        """The points in `image`, sought near `guess`. Mismatch is relative to the contrast."""
         x, y = guess.mean(axis=0) + self._offset
         crop = Crop((x, y), self._crop.step, self._crop.size)
         after = _grey(image, crop)

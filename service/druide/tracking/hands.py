@@ -1,4 +1,4 @@
-"""Hands from frame to frame: the network reads one when it changes, and features carry it between."""
+"""Hands from frame to frame: the network reads one when it changes; features carry it between."""
 
 from dataclasses import replace
 
