@@ -8,7 +8,7 @@ from prometheus_client import Gauge
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from druide.api import analysis, cameras, operations, signers, skin, streams
+from druide.api import analysis, cameras, operations, people, signers, skin, streams
 from druide.api.bodies import BoundedBodies
 from druide.api.console import add_console
 from druide.api.dependencies import BULKY_AT_ONCE, Limit
@@ -23,6 +23,7 @@ ROUTERS = [
     streams.router,
     cameras.router,
     signers.router,
+    people.router,
     operations.router,
 ]
 

@@ -12,7 +12,7 @@ from druide.arrays import Floats
 from druide.drawing.sprites import Painter, Points, Sprite, curve, ellipse, symmetric
 from druide.drawing.text import WHITE, Colour
 
-SHOULDER = np.array([-0.88, 1.22])
+SHOULDER = np.array([-0.82, 1.2])
 """Of the signing arm: the right one, on the picture's left."""
 HIP = 3.3
 FEET = 8.0
@@ -48,7 +48,10 @@ def body(skin: Colour, shirt: Colour) -> Sprite:
         leg = np.array([(0, 3.2), (0.84, 3.2), (0.82, 4.6), (0.62, 7.7), (0.16, 7.7), (0, 4.2)])
         painter.paint(painter.shape(leg * (side, 1)), (52, 55, 66))
         painter.paint(painter.shape(ellipse(0.42 * side, 7.8, 0.34, 0.2)), (28, 26, 28))
-    painter.paint(painter.line(curve([(0.88, 1.22), (1.2, 2.4), (0.72, HIP)]), 0.44), cloth * 0.86)
+    painter.paint(
+        painter.line(curve([(0.78, 1.17), (0.98, 1.4), (1.16, 2.5), (0.72, HIP)]), 0.44),
+        cloth * 0.86,
+    )
     neck = painter.shape([(-0.21, 0.2), (0.21, 0.2), (0.27, 1), (-0.27, 1)])
     painter.paint(neck, look.shade(0.88))
     painter.paint(neck * painter.shape(ellipse(0, 0.4, 0.3, 0.2), 0.05), look.shade(0.66))

@@ -27,7 +27,7 @@ _WRIST_RADIUS = 0.3
 _DEEPER = np.array([1, 1, 1.5])
 _EMPTY = -1000.0
 _LIGHT = unit_vectors(np.array([-0.3, -0.45, 0.85], np.float32))
-_NAIL = np.array([1.06, 1.07, 1.16], np.float32)
+_NAIL = np.array([1.09, 1.17, 1.3], np.float32)
 
 
 class _Limb(NamedTuple):

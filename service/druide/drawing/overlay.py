@@ -79,7 +79,7 @@ def _draw_face(canvas: _Canvas, face: Face) -> None:
         _draw_ray(canvas, face.keypoints.nose, face.direction, face.box[2], _FACE)
     if face.gaze:
         for eye in (face.keypoints.right_eye, face.keypoints.left_eye):
-            _draw_ray(canvas, eye, face.gaze, face.box[2], _GAZE)
+            _draw_ray(canvas, eye, face.gaze, 0 if face.gaze.at_camera else face.box[2], _GAZE)
 
 
 def _draw_ray(

@@ -79,7 +79,7 @@ class Painter:
 
     def _softened(self, mask: Image, soft: float) -> Floats:
         coverage = mask * np.float32(1 / 255)
-        return cv2.GaussianBlur(coverage, (0, 0), soft * self._density) if soft else coverage
+        return cv2.GaussianBlur(coverage, (0, 0), max(0.6, soft * self._density))
 
 
 def ellipse(x: float, y: float, half_width: float, half_height: float) -> Floats:
