@@ -103,8 +103,9 @@ def follow(stack, server, delay=0.2, zoom=1.0):
     set_off, pace = time.monotonic() - delay, -speed
     began, _, errors = watch(8)
     reversals = np.count_nonzero(np.diff(pan_directions(device, began)))
+    mean, worst = np.nanmean(errors), np.nanmax(errors)
     print(
-        f"  walk at {speed:.1f}°/s: mean {np.nanmean(errors):.2f}°, worst {np.nanmax(errors):.2f}°, "
+        f"  walk at {speed:.1f}°/s: mean {mean:.2f}°, worst {worst:.2f}°, "
         f"{reversals} reversal(s), face unseen in {np.isnan(errors).sum()} results"
     )
 
@@ -157,9 +158,8 @@ def stop(stack, server):
         busy.add(name)
     done.set()
     thread.join()
-    print(
-        f"Stop, {len(waits)} times: median {np.median(waits) * 1e3:.0f} ms, worst {max(waits) * 1e3:.0f} ms"
-    )
+    median, worst = np.percentile(waits, [50, 100]) * 1e3
+    print(f"Stop, {len(waits)} times: median {median:.0f} ms, worst {worst:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -168,6 +168,8 @@ def test_a_signer_is_left_alone_until_the_word_ends():
     script, off_centre = Script(framing="signer"), face(1, 450, 200)
     assert not script.show(result(off_centre, hands=[hand(370, 260)]), 2).any()
     assert not script.show(result(off_centre, hands=[hand(370, 260, signing=False)]), 0.5).any()
+    assert not script.show(result(face(1, 450, 300), hands=[hand(370, 450)]), 0.1).any()
+    assert not script.show(result(off_centre), 0.5).any()
     assert script.show(result(off_centre), 0.5)[-1].real > 0
 
 

@@ -10,6 +10,7 @@ from druide.ptz.simulator.demo import ZOOM, signer_scene
 from druide.ptz.simulator.device import Device, Sight
 from druide.ptz.simulator.scene import Scene, footage_actor, signer_actor
 from druide.ptz.simulator.walks import standing
+from druide.ptz.visca import commands
 from druide.wire.cameras import Follow, Mounting, Move
 from tests.ptz.stage import D100, Pictures, motions, now, staged
 
@@ -57,7 +58,8 @@ async def test_the_demos_signer_is_followed_between_words_only(stage):
             signing.append(far.device.moving)
     assert len(signing) > 10
     assert not any(signing)
-    assert video.error() < 10 < abs(far.device.pan.position + 12)
+    assert video.error() < 10
+    assert sum(body.startswith(commands.DRIVE) for body in motions(far.device)) > 10
 
 
 @staged

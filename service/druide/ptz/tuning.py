@@ -25,7 +25,7 @@ SEARCHED: dict[str, Span] = {
     "lead": (0.4, 1.3),
     "ease": (30, 400),
 }
-"""The dead bands are left alone: how much a camera may fidget is a matter of taste."""
+"""The dead band is left alone: how much a camera may fidget is a matter of taste."""
 
 Parameters = dict[str, float]
 

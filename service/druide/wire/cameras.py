@@ -78,13 +78,12 @@ class FollowStatus(Follow):
 class Tuning(_Strict):
     """The follower's temperament. `druide tune` searches for the best one."""
 
-    gain: float = Field(4.0, ge=0.5, le=12, description="Degrees a second, for each degree off")
-    agility: float = Field(40.0, ge=1, le=1000, description="Expected jerk of the subject, °/s³")
-    momentum: float = Field(0.4, ge=0.05, le=2, description="Seconds that a speed-up goes on")
-    lead: float = Field(1.0, ge=0, le=1.5, description="The share of the delay to predict across")
+    gain: float = Field(6.0, ge=0.5, le=12, description="Degrees a second, for each degree off")
+    agility: float = Field(28.0, ge=1, le=1000, description="Expected jerk of the subject, °/s³")
+    momentum: float = Field(0.2, ge=0.05, le=2, description="Seconds that a speed-up goes on")
+    lead: float = Field(0.93, ge=0, le=1.5, description="The share of the delay to predict across")
     ease: float = Field(150.0, ge=20, le=1000, description="Greatest acceleration, °/s²")
     dead_band: float = Field(0.03, ge=0.005, le=0.3, description="At rest, in picture widths")
-    settle_band: float = Field(0.015, ge=0.002, le=0.3, description="The same, just after a move")
 
 
 class Calibration(Mounting):

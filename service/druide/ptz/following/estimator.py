@@ -23,14 +23,13 @@ DELAY_STEPS = np.arange(-0.3, 0.61, 0.02)
 SCALES = np.geomspace(0.6, 1 / 0.6, 11)[:, None]
 MEMORY = 30.0
 """Seconds for which evidence on the delay and scale counts."""
-EVIDENCE_WEIGHT = 1.0
 FIRST_JITTER, LEAST_JITTER = 0.01, 0.001
 """Of a face's box, in picture widths."""
 JITTER_TIME = 0.5
-JUMP_SPEED = 30.0
-"""Degrees a second. A greater surprise is not movement, but another face or a false one."""
-SURPRISE_TIME = 0.1
-SURPRISE_BOOST = 3.0
+JUMP_SPEED, JUMP_VIEWS = 30.0, 0.2
+"""Degrees a second, and picture widths. A greater miss is a slip of the tracker, not a walk."""
+SURPRISE_TIME = 0.17
+SURPRISE_BOOST = 10.0
 LEAST_NOISE = 0.05
 """Degrees. However long the lens, the head's own position is known no better."""
 TIMING_NOISE = 0.005
@@ -47,9 +46,9 @@ class Timing(NamedTuple):
     mixture: Floats
     """The weights that sum the filter's columns to the best estimate."""
 
-    @property
-    def delay(self) -> float:
-        return float(self.mixture[1:] @ self.delays)
+    delay: float
+    doubt: float
+    """The delay's standard deviation."""
 
 
 class Subject(NamedTuple):
@@ -103,7 +102,8 @@ def update(
     miss = complex(misses @ timing.mixture)
     sizes = np.abs(misses[0] + SCALES * misses[1:])
     noise = math.hypot(subject.jitter * view, LEAST_NOISE, TIMING_NOISE * abs(odometry.speed))
-    if sizes.min() > JUMP_SPEED * seconds + 5 * noise:
+    stride = JUMP_SPEED * seconds / (2 if subject.doubted else 1)
+    if sizes.min() > min(stride, JUMP_VIEWS * view) + 5 * noise:
         if not subject.doubted:
             return subject._replace(doubted=True), timing
         columns[0, 0] += miss / timing.mixture[0]
@@ -123,7 +123,7 @@ def update(
         miss,
         surprise,
     )
-    fit = -EVIDENCE_WEIGHT * np.log1p(sizes**2 / (4 * spread))
+    fit = -np.log1p(sizes**2 / (4 * spread))
     evidence = timing.evidence * (1 - _share(seconds, MEMORY)) + fit
     return subject, _weighed(timing.delays, timing.prior, evidence)
 
@@ -152,7 +152,10 @@ def _weighed(delays: Floats, prior: Floats, evidence: Floats) -> Timing:
     belief = prior + evidence
     weights = np.exp(belief - belief.max())
     mixture = np.concatenate((weights.sum(1) @ (1 / SCALES), weights.sum(0)))
-    return Timing(delays, prior, evidence, mixture / mixture[1:].sum())
+    mixture /= mixture[1:].sum()
+    delay = float(mixture[1:] @ delays)
+    doubt = math.sqrt(mixture[1:] @ (delays - delay) ** 2)
+    return Timing(delays, prior, evidence, mixture, delay, doubt)
 
 
 def _learn_jitter(jitter: float, change: float, seconds: float) -> float:

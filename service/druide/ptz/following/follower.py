@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from druide.ptz.following import estimator, framing
@@ -9,7 +10,7 @@ from druide.ptz.following.choice import Choice, choose
 from druide.ptz.following.estimator import Forecast, Subject, Timing
 from druide.ptz.following.framing import Framing
 from druide.ptz.following.odometry import Odometry, at_rest
-from druide.ptz.following.steering import SETTLE_TIME, Axis, Demand, steer
+from druide.ptz.following.steering import Axis, Demand, steer
 from druide.ptz.motion import clamp, top_speed
 from druide.ptz.profile import COMMAND_LATENCY, Profile, focal_length
 from druide.wire.cameras import Follow, Span, Tuning
@@ -124,8 +125,8 @@ class Follower:
             return state._replace(errands_done=frozenset(), zoom_before=None), None
         if "zoom back" in state.errands_done:
             return state._replace(errands_done=frozenset(), zoom_before=None), None
-        quiet_since = max(state.errand_at + ERRAND_TIME, *(axis.moved_at for axis in state.axes))
-        return state, "zoom back" if now > quiet_since + SETTLE_TIME else None
+        settled_at = max(state.errand_at + 2 * ERRAND_TIME, *(a.settled_at for a in state.axes))
+        return state, "zoom back" if now > settled_at else None
 
     def _search(self, state: State, view: View, now: float) -> tuple[State, Errand | None]:
         """Stop, wait, widen, then go home: each once."""
@@ -164,9 +165,10 @@ class Follower:
             error = pace = 0j
         noise = JITTER_BAND * subject.jitter * width
         seconds = min(now - state.steered_at, 0.1)
+        both = partial(Demand, view=width, noise=noise, doubt=timing.doubt)
         demands = (
-            self._demand(error.real, pace.real, view.pan, self.spans[0], width, noise),
-            self._demand(error.imag, pace.imag, view.tilt, self.spans[1], width, noise),
+            self._within(self.spans[0], view.pan, both(error.real, pace.real)),
+            self._within(self.spans[1], view.tilt, both(error.imag, pace.imag)),
         )
         pan, tilt = (
             steer(axis, demand, speeds, self.tuning, now, seconds)
@@ -194,14 +196,13 @@ class Follower:
         lead, pace = (complex(part.real * across, part.imag * upward) for part in (lead, pace))
         return forecast.last_seen + lead, pace
 
-    def _demand(
-        self, error: float, pace: float, at: float, span: Span, width: float, noise: float
-    ) -> Demand:
-        reachable = clamp(at + error, span) - at
-        fastest = max(VIEWS_A_SECOND * width, LEAST_TOP_SPEED)
+    def _within(self, span: Span, at: float, demand: Demand) -> Demand:
+        """Someone beyond a limit is waited for at the limit."""
+        if not span[0] <= at + demand.error <= span[1]:
+            demand = demand._replace(error=clamp(at + demand.error, span) - at, pace=0.0)
+        fastest = max(VIEWS_A_SECOND * demand.view, LEAST_TOP_SPEED)
         back, forth = (top_speed(way, at, span, self.profile.acceleration) for way in (-1, 1))
-        pace = pace if math.isclose(reachable, error, abs_tol=1e-6) else 0.0
-        return Demand(reachable, pace, width, noise, (min(back, fastest), min(forth, fastest)))
+        return demand._replace(top_speeds=(min(back, fastest), min(forth, fastest)))
 
     def _bearing(self, point: complex, result: FrameResult, focal: float, tilt: float) -> complex:
         """The turn that would bring a point of the picture to its centre."""

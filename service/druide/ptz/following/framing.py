@@ -92,16 +92,11 @@ def _frame_signer(framing: Framing, face: Face, result: FrameResult, seconds: fl
         )
     if any(hand.sign for hand in hands) or any(c.face == face.track for c in result.spelled):
         framing = framing._replace(spelling_at=framing.time)
-    # A hand on its way up or down may well be at the edge; only one that signs is worth a move.
-    if any(_near_edge(box, result) for box in (face.box, *(h.box for h in hands if h.sign))):
+    # A hand comes and goes by the bottom edge with every word, so there only the face counts.
+    clearance = min(left, top, result.width - right, result.height - face.box[1] - face.box[3])
+    if clearance < EDGE * min(result.width, result.height):
         framing = framing._replace(at_edge_at=framing.time)
     return framing
-
-
-def _near_edge(box: Box, result: FrameResult) -> bool:
-    x, y, width, height = box
-    clearance = min(x, y, result.width - x - width, result.height - y - height)
-    return clearance < EDGE * min(result.width, result.height)
 
 
 def _is_signing_hand(hand: Hand, face: Face) -> bool:

@@ -1,6 +1,5 @@
 """A simulated camera and a drawn signer, for a server that has no hardware."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,22 +18,20 @@ NAME = "demo"
 TEXT = "こんにちは"
 FPS = 15
 ZOOM = 1.5
-WALKING_TIME = 4.0
+WALKING_TIME, BREATH = 4.0, 1.0
 
 
 def signer_scene(text: str) -> Scene:
-    """The signer spells on one side of the room, lowers the hand, and crosses to the other."""
+    """The signer crosses the room, draws breath, spells, and crosses back."""
     signer = DrawnSigner(text)
-    spelling_time = signer.performance.duration
-    paint = signer_actor(signer)
+    spelling_time, paint = signer.performance.duration, signer_actor(signer)
 
     def sign_time(time: float) -> float:
-        along = math.fmod(time, spelling_time + WALKING_TIME)
-        return along if along < spelling_time else 0.0
+        return max(time % (WALKING_TIME + BREATH + spelling_time) - WALKING_TIME - BREATH, 0)
 
     return Scene(
         lambda image, sight, bearing, time: paint(image, sight, bearing, sign_time(time)),
-        pacing(spelling_time, WALKING_TIME),
+        pacing(WALKING_TIME, BREATH + spelling_time),
     )
 
 

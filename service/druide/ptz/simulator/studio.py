@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, contextmanager, suppress
+from functools import cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
@@ -50,7 +51,8 @@ def running_video(
 ) -> Iterator[list[str]]:
     """Yields each camera's MJPEG URL. Its picture is as old as its profile's delay."""
     views = {f"/{number}.mjpg": device for number, device in enumerate(devices, 1)}
-    began, closing = time.monotonic(), threading.Event()
+    closing = threading.Event()
+    began = cache(time.monotonic)  # The scene starts when it is first watched.
 
     class Viewer(BaseHTTPRequestHandler):
         timeout = 10
@@ -72,7 +74,7 @@ def running_video(
             due = (time.monotonic() * fps // 1 + 1) / fps
             taken = due - device.profile.delay
             closing.wait(taken - time.monotonic())
-            jpeg = encode_jpeg(scene.render(device.sight(taken), max(taken - began, 0)))
+            jpeg = encode_jpeg(scene.render(device.sight(taken), max(taken - began(), 0)))
             closing.wait(due - time.monotonic())
             head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
             self.wfile.write(head.encode() + jpeg + b"\r\n")

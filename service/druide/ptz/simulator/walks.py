@@ -21,12 +21,12 @@ def stepping(at: float, to: complex) -> Walk:
     return lambda time: to if time >= at else 0j
 
 
-def pacing(standing_time: float, walking_time: float, reach: float = 12.0) -> Walk:
-    """Stands on the left, crosses to the right, stands there, and crosses back."""
+def pacing(walking_time: float, standing_time: float, reach: float = 12.0) -> Walk:
+    """Crosses from left to right, stands there, crosses back, and stands again."""
 
     def bearing(time: float) -> complex:
         crossings, along = divmod(time, standing_time + walking_time)
-        progress = float(_ease(np.array((along - standing_time) / walking_time)))
+        progress = float(_ease(np.array(along / walking_time)))
         return complex(reach * (2 * progress - 1) * (-1) ** crossings)
 
     return bearing
