@@ -20,13 +20,13 @@ WITHOUT_DEPTH = {"nonotoy", "syuwada"}
 # ASL shapes that are also kana. Its other shapes, 7 and 8 among them, are never trained on.
 ASL_AS_KANA = {
     "asl_digits_ardamavi": dict(zip("01369", "おひるわめ", strict=True)),
-    "asl_letters_borisgraudt": dict(zip("BFHILORSUWY", "けめにいれおらさうわや", strict=True)),
+    "asl_letters_borisgraudt": dict(zip("BFHIKLORSUWY", "けめにいかれおらさうわや", strict=True)),
 }
 
 
-def recipe_arguments(description):
+def recipe_arguments(description, sources=SOURCES):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--leave-out", nargs="*", default=[], choices=SOURCES, metavar="SOURCE")
+    parser.add_argument("--leave-out", nargs="*", default=[], choices=sources)
     parser.add_argument("--out", type=Path, default=ROOT / "models" / "weights")
     parser.add_argument("--seed", type=int, default=0)
     return parser
@@ -74,7 +74,7 @@ def _borrow_depth(recordings, measured):
 
 
 def held_poses(corpus):
-    """{base: {signer: normalised hands}} from the recordings of one unmarked sign.
+    """{base: {signer: normalised hands}} from the recordings of one character.
 
     A moving sign gives the pose that it ends in, which a single picture of it need not show.
     """
@@ -82,9 +82,10 @@ def held_poses(corpus):
     for source, recordings in corpus.items():
         for clip in recordings:
             moving = clip.label in MOVING
-            if clip.label in poses and not (moving and len(clip.hands) == 1):
-                held = clip.held(after=0.6) if moving else clip.held()
-                poses[clip.label][f"{source}/{clip.signer}"].append(normalised(held))
+            if clip.label in CHARACTERS and not (moving and len(clip.hands) == 1):
+                held = clip.held(0.7, 1)[:2] if moving else clip.held()
+                base = CHARACTERS[clip.label].base
+                poses[base][f"{source}/{clip.signer}"].append(normalised(held))
     return {
         base: {signer: np.concatenate(hands) for signer, hands in by_signer.items()}
         for base, by_signer in poses.items()

@@ -22,15 +22,15 @@ class Recording:
     times: Floats
     """Seconds; NaN where they were not recorded."""
 
-    def held(self, after: float = 0.3) -> Floats:
-        """The stillest few frames past the share `after` of the clip, where the sign is held."""
+    def held(self, first: float = 0.3, last: float = 0.8) -> Floats:
+        """The stillest few frames between two shares of the clip, where the sign is held."""
         hands = self.hands[~np.isnan(self.hands[:, 0, 0])]
         if len(hands) <= 2:
             return hands
         flat = np.nan_to_num(hands) * (1, 1, 0)
         speed = np.abs(np.gradient(flat, axis=0)).mean(axis=(1, 2)) / hand_unit(flat)
-        first, last = int(after * len(hands)), int(0.8 * len(hands)) + 1
-        return hands[first + np.argsort(speed[first:last], kind="stable")[:_HELD_FRAMES]]
+        part = slice(int(first * len(hands)), int(last * len(hands)) + 1)
+        return hands[part][np.argsort(speed[part], kind="stable")[:_HELD_FRAMES]]
 
 
 def read_recordings(path: Path) -> list[Recording]:

@@ -63,7 +63,7 @@ def hand_shapes() -> dict[str, Floats]:
 
 
 def turned(hand: Floats, degrees: Sequence[float] | Floats) -> Floats:
-    return np.asarray(hand @ rotations(np.radians(degrees)))
+    return np.asarray(hand @ cv2.Rodrigues(np.radians(degrees))[0].T)
 
 
 class Key(NamedTuple):

@@ -1,0 +1,139 @@
+"""Turns the state probabilities of each tick into characters: a Viterbi search that runs live."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from druide.arrays import Floats
+from druide.signs.evidence import evidence
+from druide.signs.kana import BASES, MOVING
+from druide.signs.states import BASE_OF_STATE, GAP, KANA_OF_STATE, TICKS_PER_SECOND, states_of
+
+# Costs are in nats, against evidence that adds up over the ticks of a sign.
+CHARACTER_COST = 4.0
+NO_GAP_COST = 3.0
+"""Times -log of the clearest gap before it: a shape that drifts into another is one sign."""
+REPEAT_COST = 3.0
+MARK_COST = 1.0
+RARE_MARK_COST = 6.0
+SHORTEST_MOVE = 3
+# Japanese puts ゃ, ゅ and ょ only after these, where they are commoner than at full size.
+BEFORE_GLIDE = "きぎしじちぢにひびぴみり"
+GLIDE_ODDS, STRAY_GLIDE_ODDS = 4.0, 0.5
+RARE = "ぁぃぅぇゔ"
+REPEAT_TICKS = 12
+LONGEST_HOLD_TICKS = 3 * TICKS_PER_SECOND
+# A finished sign is given out once the search leads by this much over the sign still going on,
+# indexed by the ticks since it ended.
+LEAD_NEEDED = (np.inf, np.inf, 9.0, 7.0, 4.0, 3.0, 2.0, 1.0, 0.0)
+
+_MADE = len(BASES)
+_ENDS_AFTER = np.array(
+    [
+        SHORTEST_MOVE if state >= _MADE else np.inf if kana in MOVING else 1
+        for state, kana in enumerate(KANA_OF_STATE)
+    ]
+)
+_MOVE_COST = np.array([RARE_MARK_COST if kana in RARE else MARK_COST for kana in KANA_OF_STATE])
+_GLIDE_STATES = [states_of(kana)[-1] for kana in "ゃゅょ"]
+
+
+@dataclass(slots=True, eq=False)
+class Found:
+    state: int
+    start: int
+    end: int
+    """The tick after its last."""
+    score: float
+    previous: "Found | None"
+
+    @property
+    def kana(self) -> str:
+        return KANA_OF_STATE[self.state]
+
+
+class Decoder:
+    """For each state, it keeps the best reading that is in that state now."""
+
+    def __init__(self) -> None:
+        self._tick = 0
+        self._scores = np.append(np.full(GAP, -np.inf), 0)
+        self._starts = np.zeros(GAP, np.intp)
+        self._may_end_at = np.zeros(GAP)
+        self._clearest_gap = 1.0
+        self._support = np.zeros(GAP)
+        self._before = np.full(GAP + 1, None)
+        self._given: Found | None = None
+
+    def step(self, probabilities: Floats) -> Found | None:
+        self._advance()
+        self._clearest_gap = max(self._clearest_gap, float(probabilities[GAP]))
+        weighted = probabilities.copy()
+        for state in _GLIDE_STATES:
+            last = self._before[state]
+            weighted[state] *= (
+                GLIDE_ODDS if last and last.kana in BEFORE_GLIDE else STRAY_GLIDE_ODDS
+            )
+        logs = evidence(weighted)
+        self._scores += logs
+        self._support += np.exp(logs[:GAP])
+        self._tick += 1
+        best = int(self._scores.argmax())
+        self._scores -= self._scores[best]
+        return self._settled(best)
+
+    def _advance(self) -> None:
+        scores, last = self._scores, self._before[GAP]
+        ending = np.where(self._may_end_at <= self._tick, scores[:GAP], -np.inf)
+        ended = int(ending.argmax())
+        closing = self._close(ended) if ending[ended] > scores[GAP] else None
+
+        arriving = scores[BASE_OF_STATE] - _MOVE_COST
+        arriving[:_MADE] = scores[GAP] - CHARACTER_COST + NO_GAP_COST * math.log(self._clearest_gap)
+        if last and last.state < _MADE and self._tick - last.end < REPEAT_TICKS:
+            arriving[last.state] -= REPEAT_COST
+        taken = np.flatnonzero(arriving > scores[:GAP])
+        made, moved = taken[taken < _MADE], taken[taken >= _MADE]
+        if closing:
+            scores[GAP], self._before[GAP] = scores[ended], closing
+            self._clearest_gap = 1e-6
+        scores[taken] = arriving[taken]
+        self._may_end_at[taken] = self._tick + _ENDS_AFTER[taken]
+        for column, fresh in ((self._starts, self._tick), (self._support, 0), (self._before, last)):
+            column[moved] = column[BASE_OF_STATE[moved]]
+            column[made] = fresh
+
+    def _close(self, state: int) -> Found:
+        start = int(self._starts[state])
+        score = min(float(self._support[state]) / max(self._tick - start, 1), 1.0)
+        return Found(state, start, self._tick, score, self._before[state])
+
+    def _oldest_waiting(self, found: Found | None) -> Found | None:
+        oldest = None
+        while found and found is not self._given:
+            oldest, found = found, found.previous
+        return oldest
+
+    def _settled(self, best: int) -> Found | None:
+        if found := self._oldest_waiting(self._before[best]):
+            rival = self._scores[:GAP].max(where=self._starts < found.end, initial=-np.inf)
+            if -rival <= LEAD_NEEDED[min(self._tick - found.end, len(LEAD_NEEDED) - 1)]:
+                return None
+            agree = [self._oldest_waiting(before) is found for before in self._before]
+            self._scores[~np.array(agree)] = -np.inf
+            already_given = self._given is not None and found.start < self._given.end
+            found.previous, self._given = None, found
+            return None if already_given else found
+        if best != GAP and self._may_end_at[best] <= self._tick and self._held_too_long(best):
+            # No mark comes this late, and the signer is waiting to see the character.
+            self._given = self._before[best] = found = self._close(best)
+            found.previous = None
+            self._scores[np.arange(GAP + 1) != best] = -np.inf
+            return found
+        return None
+
+    def _held_too_long(self, state: int) -> bool:
+        start = self._starts[state]
+        is_new = self._given is None or start >= self._given.end
+        return bool(is_new and self._tick - start >= LONGEST_HOLD_TICKS)
