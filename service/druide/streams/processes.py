@@ -54,7 +54,6 @@ class Processes:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=self._environment,
-            start_new_session=True,  # Ctrl-C is for the server, which ends workers in good order
             limit=2**20,
         )
         assert process.stdin and process.stdout
@@ -87,6 +86,7 @@ def _framed(message: Request | Report) -> tuple[bytes, bytes]:
 
 def _work() -> None:
     """The child's side."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server ends us in good order
     # The end of input tells a worker that the server is gone. Linux ends even a stuck one.
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

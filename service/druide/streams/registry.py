@@ -98,7 +98,7 @@ class Streams:
     def add(self, spec: StreamSpec, origin: Origin = "api") -> Stream:
         _check_source(spec, may_be_local=origin == "config")
         self._check_vacancy(spec.id)
-        enrolments = self._enrolments_for(spec)
+        enrolments = (self._enrolments_for if origin == "api" else self._at_hand)(spec)
         if origin == "api":
             self._table.put(spec.id, part_of(_Stored, spec))
         return self._start(spec.id, origin, part_of(Source, spec), spec, enrolments)
@@ -191,10 +191,11 @@ class Streams:
         stream.close()
 
     def _at_hand(self, options: StreamOptions) -> Enrolments:
-        """A running stream carries on without a signer who has been deleted."""
+        """A deleted signer stops neither a running stream nor the server's start."""
         try:
             return self._enrolments_for(options)
-        except NotFoundError:
+        except NotFoundError as error:
+            log.warning("A stream carries on without its signer. %s", error)
             return self._enrolments_for(options.model_copy(update={"signer": None}))
 
     def _check_vacancy(self, name: str) -> None:

@@ -23,14 +23,15 @@ TIMEOUT = 4.5
 KEYFRAME_TIMEOUT = 30.0
 MAX_FRAME_PIXELS = 8192 * 4352
 
+_TIMED_OUT = f"timed out: it sent nothing for {TIMEOUT} s. Check it and the network"
 _REASONS: dict[type[Exception], str] = {
     av.error.HTTPUnauthorizedError: "refused the login. Check the username and password",
     av.error.HTTPForbiddenError: "forbids this user to read the stream. Check the user's rights",
     av.error.HTTPNotFoundError: "has no stream at this path. Check the path in the url",
     av.error.HTTPBadRequestError: "does not know this path. Check the path in the url",
     av.error.ConnectionRefusedError: "refused the connection. Check the port, and that it is on",
-    av.error.ExitError: f"timed out: it sent nothing for {TIMEOUT} s. Check it and the network",
-    av.error.TimeoutError: f"timed out: it sent nothing for {TIMEOUT} s. Check it and the network",
+    av.error.ExitError: _TIMED_OUT,
+    av.error.TimeoutError: _TIMED_OUT,
     av.error.InvalidDataError: "sent something that is not video. Check the url",
     av.error.PermissionError: "may not be read by this user. For a device, join its group (video)",
     av.error.EOFError: "closed the connection",
@@ -52,18 +53,27 @@ def read_source(source: Source, stop: threading.Event | None = None) -> Iterator
     stop = stop or threading.Event()
     remote = bool(scheme_of(source.url))
     name = f"The camera at {host_of(source.url)}" if remote else source.url
+    if remote:
+        frames = _read_network(source, stop)
+    else:
+        frames = (_read_device if Path(source.url).is_char_device() else _loop_file)(
+            source.url, stop
+        )
+    last_frame = time.monotonic()
     try:
-        if remote:
-            yield from _read_network(source, stop)
-        elif Path(source.url).is_char_device():
-            yield from _read_device(source.url, stop)
-        else:
-            yield from _loop_file(source.url, stop)
+        for frame in frames:
+            yield frame
+            last_frame = time.monotonic()
         reason = "closed the connection"
     except _SourceError as error:
         reason = str(error)
     except av.error.FFmpegError as error:
-        reason = _REASONS.get(type(error)) or _explain(error, source)
+        # FFmpeg reports some interrupted waits as bad data.
+        late = (
+            isinstance(error, av.error.InvalidDataError)
+            and time.monotonic() - last_frame >= TIMEOUT
+        )
+        reason = _TIMED_OUT if late else _REASONS.get(type(error)) or _explain(error, source)
     # Raised out here, so that FFmpeg's error, which quotes the password, is not its context.
     if not stop.is_set():
         raise UnavailableError(f"{name} {reason}.")

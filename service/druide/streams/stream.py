@@ -8,9 +8,9 @@ import secrets
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
-from typing import Any, Protocol
+from typing import Protocol
 
-from druide.errors import UnavailableError
+from druide.errors import ConflictError, UnavailableError
 from druide.pipeline.enrolments import Enrolments
 from druide.streams import messages
 from druide.streams.fanout import Outbox, TextLog
@@ -67,7 +67,7 @@ class Stream:
         self._observer = observer
         self._last_result = self._quiet_since = time.monotonic()
         self._counts = deque([(self._last_result, 0, 0)], maxlen=RATE_WINDOW + 1)
-        self._pictures: dict[bool, tuple[int, asyncio.Task[Any]]] = {}
+        self._pictures: dict[bool, tuple[int, asyncio.Task[bytes | None]]] = {}
         self._stopped = False
         self._move_in()
 
@@ -153,12 +153,19 @@ class Stream:
         """The newest frame as a JPEG. It is encoded once, however many ask."""
         if self.state == "live":
             if self._pictures.get(overlay, (None,))[0] != self.frames:
-                asked = self.require_worker().ask(messages.Snapshot(self.key, overlay))
-                self._pictures[overlay] = self.frames, asyncio.create_task(asked)
-            jpeg: bytes | None = await asyncio.shield(self._pictures[overlay][1])
-            if jpeg:
+                self._pictures[overlay] = self.frames, asyncio.create_task(self._encode(overlay))
+            if jpeg := await asyncio.shield(self._pictures[overlay][1]):
                 return jpeg
-        raise UnavailableError(f"The stream has no picture now. {self.error or 'Try again soon.'}")
+        raise ConflictError(f"The stream has no picture now. {self.error or 'Try again soon.'}")
+
+    async def _encode(self, overlay: bool) -> bytes | None:
+        # The stream may have left its worker since this task was made.
+        with contextlib.suppress(UnavailableError):
+            jpeg: bytes | None = await self.require_worker().ask(
+                messages.Snapshot(self.key, overlay)
+            )
+            return jpeg
+        return None
 
     async def preview(self, overlay: bool) -> AsyncIterator[bytes]:
         shown = 0
@@ -166,7 +173,7 @@ class Stream:
             due = time.monotonic() + 1 / PREVIEW_FPS
             if self.frames != shown:
                 shown = self.frames
-                with contextlib.suppress(UnavailableError):
+                with contextlib.suppress(ConflictError):
                     yield await self.picture(overlay)
             await asyncio.sleep(due - time.monotonic())
 
