@@ -70,6 +70,35 @@ async def test_stop_and_drive_overrule_a_move(stage, quirks):
     await moving
 
 
+@pytest.mark.parametrize("gap", [0, 0.01, 0.03, 0.05, 0.08])
+@staged
+async def test_a_move_never_starts_after_a_later_stop(stage, gap):
+    camera, far = await stage.camera()
+    moving = asyncio.create_task(camera.move(Move(pan=90, zoom=10)))
+    await sleep(gap)
+    await camera.stop()
+    await moving
+    await sleep(1)
+    assert far.device.pan.position < 5
+    assert far.device.zoom.position < 1000
+
+
+@staged
+async def test_the_camera_keeps_no_limits_that_we_have_dropped(stage):
+    camera, far = await stage.camera(limits=Limits(pan=(-10, 10)))
+    await sleep(1)
+    assert far.device.pan.span == (-10, 10)
+    far.faults.mute = {1}
+    await sleep(3)
+    await camera.limit(Limits())
+    far.faults.mute = set()
+    await sleep(2)
+    assert far.device.pan.span == (-100, 100)
+    await camera.limit(Limits(pan=(-10, 10)))
+    await stage.cameras.detach("one")
+    assert far.device.pan.span == (-100, 100)
+
+
 @staged
 async def test_a_drive_ends_by_itself_even_if_stops_are_lost(stage):
     camera, far = await stage.camera()

@@ -107,6 +107,14 @@ async def test_a_manual_command_suspends_following_until_it_is_asked_for_again(s
 
 
 @staged
+async def test_a_forgotten_person_leaves_no_name_behind(stage):
+    camera, _, _ = await follow(stage, {}, person="Akiko")
+    await stage.cameras.forget_person("Akiko")
+    assert camera.status().follow is None
+    assert b"Akiko" not in (stage.folder / "druide.sqlite3").read_bytes()
+
+
+@staged
 async def test_limits_hold_when_the_subject_walks_past_them(stage):
     device = Device(D100, quirks=Quirks(no_limits=True))
     limits = Limits(pan=(-10, 10), tilt=(-3, 3), zoom=(1, 1.6))

@@ -49,4 +49,5 @@ async def get_person(name: PersonName, people: PeopleDep) -> EnrolledPerson:
 async def forget_person(name: PersonName, people: PeopleDep, service: ServiceDep) -> None:
     """Erase the person from the database file and from every running stream."""
     people.forget(name)
+    await service.cameras.forget_person(name)
     service.streams.refresh_enrolments()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from druide.arrays import Floats
-from druide.errors import ConflictError
+from druide.errors import ConflictError, DruideError
 from druide.ptz.head import Angles, Head
 from druide.ptz.profile import COMMAND_LATENCY, code_speed, speed_code
 from druide.wire.cameras import Calibration, Drive
@@ -62,7 +62,7 @@ class Calibrator:
         self._origin, zoom = await self._head.read_position(), await self._head.read_zoom()
         try:
             calibration = await self._measure()
-        except UnmeasurableError:
+        except DruideError:
             await self._head.move(self._origin, zoom)
             raise
         await self._head.move(self._origin, zoom)

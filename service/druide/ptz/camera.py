@@ -79,6 +79,7 @@ class Camera:
         self._pursuit: Pursuit | None = None
         self._unlisten: Callable[[], None] | None = None
         self._calibrating: asyncio.Task[Calibration] | None = None
+        self._turn = 0
         self._marked: Stream | None = None
         self._ending: asyncio.Task[None] | None = None
         self._apply_record()
@@ -105,28 +106,26 @@ class Camera:
         )
 
     async def move(self, move: Move) -> None:
-        here = *await self.head.read_position(), await self.head.read_zoom()
-        goal = list(here)
-        for index, (name, span) in enumerate(
-            zip(Limits.model_fields, self.head.spans(), strict=True)
-        ):
-            if (value := getattr(move, name)) is not None:
-                goal[index] = value + here[index] * move.relative
-                _check(
-                    f"the resulting {name}" if move.relative else name,
-                    goal[index],
-                    span,
-                    ROUNDING * move.relative,
-                )
+        head = self.head
+        expected = _destination(move, (*head.reckoned_position(), head.zoom or 1.0))
+        for name, value, span in zip(Limits.model_fields, expected, head.spans(), strict=True):
+            if getattr(move, name) is not None:
+                label, slack = (f"the resulting {name}", ROUNDING) if move.relative else (name, 0)
+                _check(label, value, span, slack)
         if move.speed is not None:
             _check("speed", move.speed, (0, self._ranges().pan_speed))
-        turning = move.pan is not None or move.tilt is not None
-        async with self._manual():
-            await self.head.move(
-                (goal[0], goal[1]) if turning else None,
-                None if move.zoom is None else goal[2],
-                move.speed or math.inf,
+        async with self._manual() as overruled:
+            head.rest()
+            pan, tilt, zoom = _destination(
+                move, (*await head.read_position(), await head.read_zoom())
             )
+            if not overruled():
+                turning = move.pan is not None or move.tilt is not None
+                await head.move(
+                    (pan, tilt) if turning else None,
+                    None if move.zoom is None else zoom,
+                    move.speed or math.inf,
+                )
 
     async def drive(self, drive: Drive) -> None:
         ranges = self._ranges()
@@ -217,12 +216,13 @@ class Camera:
         check_limits(limits, self._profile, self.head.mounting)
         self.record.spec = self.record.spec.model_copy(update={"limits": self._remounted(limits)})
         await self._commit()
-        with suppress(SilentError):  # They are sent when it is back.
-            await self.head.send_limits()
+        await self.head.send_limits()
+        with suppress(SilentError):
             await self.head.return_within_limits()
 
     def halt(self) -> None:
         """For shutdown: nothing is stored, so following resumes at the next start."""
+        self._turn += 1
         self._let_go()
         self.head.send_stop()
 
@@ -275,14 +275,18 @@ class Camera:
             self._unlisten = None
 
     @asynccontextmanager
-    async def _manual(self) -> AsyncIterator[None]:
-        """The operator takes over. The disk is written afterwards, so that it delays no Stop."""
+    async def _manual(self) -> AsyncIterator[Callable[[], bool]]:
+        """The operator takes over. Yields a test of whether a later command has come.
+
+        The disk is written afterwards, so that it delays no Stop.
+        """
+        turn = self._turn = self._turn + 1
         suspending = self.record.spec.follow is not None and not self.record.suspended
         self.record.suspended |= suspending
         if suspending or self._calibrating:
             self._apply_record()
         try:
-            yield
+            yield lambda: self._turn != turn
         finally:
             if suspending:
                 await self._save()
@@ -334,6 +338,11 @@ class Camera:
             raise ConflictError("the camera is being calibrated; wait, or stop it")
 
 
+def _destination(move: Move, here: tuple[float, float, float]) -> list[float]:
+    wanted = zip((move.pan, move.tilt, move.zoom), here, strict=True)
+    return [at if value is None else value + at * move.relative for value, at in wanted]
+
+
 def check_limits(limits: Limits, profile: Profile, mounting: Mounting) -> None:
     for (name, span), farthest in zip(limits, reach(profile, mounting), strict=True):
         for end in span or ():
@@ -342,4 +351,4 @@ def check_limits(limits: Limits, profile: Profile, mounting: Mounting) -> None:
 
 def _check(name: str, value: float, span: Span, slack: float = 0.0) -> None:
     if not span[0] - slack <= value <= span[1] + slack:
-        raise DruideError(f"{name} must be from {span[0]:g} to {span[1]:g}, not {value}")
+        raise DruideError(f"{name} must be from {span[0]:g} to {span[1]:g}, not {value:.8g}")

@@ -15,7 +15,7 @@ from druide.ptz.profile import load_profile
 from druide.ptz.urls import NetworkPort, check_attachable, parse_url, same_line
 from druide.ptz.wires import Wires
 from druide.store import Store
-from druide.wire.cameras import CameraSpec
+from druide.wire.cameras import CameraSpec, Limits
 
 log = logging.getLogger(__name__)
 
@@ -85,7 +85,16 @@ class Cameras:
             async with self._writing:
                 await asyncio.to_thread(self._table.delete, id)
                 del self._cameras[id]
+            camera.halt()
+            if camera.head.limits != Limits():  # Or the camera would keep them.
+                camera.head.limits = Limits()
+                await camera.head.send_limits()
             await self._close(camera)
+
+    async def forget_person(self, name: str) -> None:
+        for camera in self.all():
+            if (goal := camera.record.spec.follow) and goal.person == name:
+                await camera.follow(None)
 
     async def _close(self, camera: Camera) -> None:
         await camera.close()

@@ -1,6 +1,7 @@
 """One camera's motors, in degrees and magnification, kept within its limits."""
 
 import asyncio
+import logging
 import math
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,8 @@ from druide.ptz.visca import commands
 from druide.ptz.visca.commands import Axis, Inquiry, Pair
 from druide.ptz.visca.station import Request, SilentError
 from druide.wire.cameras import Drive, Limits, Mounting, Span
+
+log = logging.getLogger(__name__)
 
 TICK = 0.05
 POLL_MOVING, POLL_IDLE = 0.1, 0.5
@@ -39,6 +42,7 @@ class Head:
         self._zoom_position: int | None = None
         self._steps_at = self._zoom_at = self._until = self._travelled_at = -math.inf
         self._drive, self._speeds, self._zoom_speed = AT_REST, (0.0, 0.0), 0
+        self._limits_due = False
         self._tasks = [asyncio.create_task(self._poll()), asyncio.create_task(self._govern())]
         link.flush()
 
@@ -69,12 +73,9 @@ class Head:
         age = min(self._loop.time() - self._steps_at, STALL_TIME)
         return pan + self._speeds[0] * age, tilt + self._speeds[1] * age
 
-    async def send(self, message: bytes | Inquiry, travels: tuple[Axis, ...] = ()) -> Request:
+    async def send(self, message: bytes | Inquiry) -> Request:
         """Returns when the camera has taken a command or answered an inquiry."""
-        replied = asyncio.Event()
-        request = Request(message, travels, replied.set)
-        self.station.submit(request)
-        self.link.flush()
+        request, replied = self._submit(message)
         await replied.wait()
         if request.error:
             raise request.error
@@ -157,6 +158,7 @@ class Head:
 
     async def send_limits(self) -> None:
         """The camera's own limits hold even if we crash. Not every camera has them."""
+        self._limits_due = not self.station.online
         pan, tilt, _ = self.spans()
         pans, tilts = zip(*map(self._to_steps, zip(pan, tilt, strict=True)), strict=True)
         for end in (min, max):
@@ -172,6 +174,15 @@ class Head:
             await self.stop()
         self.link.chain.stations.pop(self.address).lose_contact()
 
+    def _submit(
+        self, message: bytes | Inquiry, travels: tuple[Axis, ...] = ()
+    ) -> tuple[Request, asyncio.Event]:
+        replied = asyncio.Event()
+        request = Request(message, travels, replied.set)
+        self.station.submit(request)
+        self.link.flush()
+        return request, replied
+
     def _to_steps(self, angles: Angles) -> Pair:
         pan, tilt = (a * b for a, b in zip(angles, self.signs, strict=True))
         scale = self.profile.steps_per_degree
@@ -180,7 +191,11 @@ class Head:
     async def _travel(self, orders: Sequence[tuple[bytes, tuple[Axis, ...]]]) -> bool:
         """Whether it arrived, and was not overruled on the way."""
         self.rest()
-        requests = await asyncio.gather(*(self.send(*order) for order in orders))
+        # All are submitted before the first wait, so that a Stop cannot slip in ahead of one.
+        submitted = dict(self._submit(*order) for order in orders)
+        for replied in submitted.values():
+            await replied.wait()
+        requests = list(submitted)
         began = moved = self._loop.time()
         before = None
         while not all(request.abandoned for request in requests):
@@ -248,11 +263,12 @@ class Head:
         while True:
             while not self.station.online:  # noqa: ASYNC110  (the station knows no event loop)
                 await asyncio.sleep(TICK)
-            if self.limits.pan or self.limits.tilt:
+            if self._limits_due or self.limits.pan or self.limits.tilt:
                 await self.send_limits()
             while self.station.online:
                 await self._read_what_is_due()
                 await asyncio.sleep(TICK)
+            log.warning("%s: camera %d no longer answers", self.link, self.address)
 
     async def _read_what_is_due(self) -> None:
         now = self._loop.time()

@@ -37,6 +37,9 @@ class Link:
         self._broken: asyncio.Future[OSError] = self._loop.create_future()
         self._task = asyncio.create_task(self._stay_connected())
 
+    def __str__(self) -> str:
+        return ":".join(map(str, self.endpoint))
+
     def flush(self) -> None:
         """Send what is due. Call this after changing a station."""
         if self._timer:
@@ -65,6 +68,8 @@ class Link:
                     await self._converse(send)
             except OSError as error:
                 self._report(error)
+            except Exception:  # Whatever a driver throws, a camera may still need its Stop.
+                log.exception("%s failed", self)
             self.chain.lose_contact()
             await asyncio.sleep(RETRY_PAUSE)
 
@@ -94,5 +99,5 @@ class Link:
         cause = os.strerror(number) if number > 0 else error.strerror or str(error) or "timed out"
         message = f"no connection: {_REMEDIES.get(number, cause)}"
         if message != self.error:
-            log.warning("%s: %s", ":".join(map(str, self.endpoint)), message)
+            log.warning("%s: %s", self, message)
         self.error = message

@@ -110,12 +110,12 @@ def tune(
 
     training = range(100 * seed, 100 * seed + TRAINING_WALKS)
     checking = range(training.stop, training.stop + CHECKING_WALKS)
-    best = search(
-        lambda tried: score(walk(Tuning(**tried), training)).cost,
-        Tuning().model_dump(),
-        SEARCHED,
-        generations,
-        seed,
-        on_trial,
-    )
+    usual_error = score(walk(Tuning(), training)).error
+
+    def cost(tried: Parameters) -> float:
+        """Smoothness is welcome, but not at the price of a greater error than the defaults'."""
+        got = score(walk(Tuning(**tried), training))
+        return got.cost + 2 * max(got.error - 0.95 * usual_error, 0)
+
+    best = search(cost, dict(Tuning()), SEARCHED, generations, seed, on_trial)
     return Outcome(Tuning(**best), walk(Tuning(), checking), walk(Tuning(**best), checking))
