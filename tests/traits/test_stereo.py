@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from druide import boxes
 from druide.drawing.figure import Look, head
 from druide.evaluation.stereo import region_errors, stereo_figures
 from druide.media.pictures import encode_jpeg
@@ -55,7 +54,7 @@ def test_a_shift_is_found_to_a_fraction_of_a_pixel(shift, side, exposure):
     right = cv2.warpAffine(WALL, np.array([[1, 0, -shift], [0, 1, 0]]), (WIDTH, HEIGHT))
     box = np.array([150, 20, side, side])
     found = disparity(WALL, cv2.convertScaleAbs(right, alpha=exposure), box, 80)
-    assert found == pytest.approx(shift, abs=0.5)
+    assert found.shift == pytest.approx(shift, abs=0.5)
 
 
 @given(
@@ -63,7 +62,7 @@ def test_a_shift_is_found_to_a_fraction_of_a_pixel(shift, side, exposure):
 )
 def test_any_box_is_safe(corner, width, height):
     found = disparity(WALL, WALL, np.array([*corner, width, height]), 50)
-    assert found is None or abs(found) < 1
+    assert found is None or abs(found.shift) < 1
 
 
 @pytest.mark.parametrize(
@@ -74,25 +73,25 @@ def test_wrong_options_are_refused(wrong):
         StreamOptions(**wrong)
 
 
-def tracks_from_left_to_right(options):
-    """Before and after twins meet behind a pillar, and each goes back the way it came."""
-    analyzer, orders = VideoAnalyzer(options), []
-    for time in np.arange(0, 3, 1 / 15):
-        gap = 110 * abs(time - 1.5)
+def tracks_from_left_to_right(options, speed, pause):
+    """Before and after twins at different distances pass each other behind a pillar."""
+    analyzer, orders, approach = VideoAnalyzer(options), [], 150 / speed
+    for time in np.arange(0, 2 * approach + pause, 0.1):
+        gap = speed * (max(0, approach - time) - max(0, time - approach - pause))
         image = pair((240 + gap, 2.4), (240 - gap, 1.2))
-        for left in (0, WIDTH - 40):
-            image[:, left + 190 : left + 290] = WALL[:, :100] // 2
+        for left in (190, WIDTH + 150):
+            image[:, left : left + 100] = WALL[:, :100] // 2
         faces = analyzer.update(image if options.stereo else image[:, :WIDTH], time).faces
-        seen = sorted((f for f in faces if f.seen), key=lambda f: boxes.centre(np.array(f.box))[0])
-        orders.append([face.track for face in seen])
-    return orders[5], orders[-1]
+        orders.append([face.track for face in sorted(faces, key=lambda f: f.box) if face.seen])
+    return orders[3], orders[-1]
 
 
-def test_distance_keeps_the_ids_that_a_crossing_would_swap():
-    before, after = tracks_from_left_to_right(StreamOptions(spelling=False))
-    assert (len(before), after) == (2, before[::-1])
-    before, after = tracks_from_left_to_right(STEREO)
+@pytest.mark.parametrize(("speed", "pause"), [(110, 0), (150, 0.7)])
+def test_distance_keeps_the_ids_that_a_crossing_would_swap(speed, pause):
+    before, after = tracks_from_left_to_right(StreamOptions(spelling=False), speed, pause)
     assert (len(before), after) == (2, before)
+    before, after = tracks_from_left_to_right(STEREO, speed, pause)
+    assert (len(before), after) == (2, before[::-1])
 
 
 def test_middlebury(data):

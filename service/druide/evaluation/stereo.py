@@ -32,7 +32,7 @@ def region_errors(scene: Path) -> Iterator[float]:
             known = truth[y : y + height, x : x + width]
             if np.isfinite(known).mean() >= 0.5:
                 found = disparity(left, right, np.array([x, y, width, height]), left.shape[1] / 4)
-                yield math.inf if found is None else abs(found - float(np.nanmedian(known)))
+                yield math.inf if found is None else abs(found.shift - float(np.nanmedian(known)))
 
 
 def _read_truth(path: Path) -> Floats:

@@ -17,6 +17,7 @@ MATCHED = 0.3  # a feature whose mismatch is greater was lost
 SUPPORTED = 0.45
 SURE = 0.58  # a detection's score
 LONGEST_UNSURE = 60.0  # seconds
+KEEP_DISTANCE = 1.0  # seconds: a face that is half hidden cannot be measured
 LINGER = 0.3  # seconds that a face stays listed with no evidence of it
 
 
@@ -32,6 +33,7 @@ class FaceTrack:
         self.steady = True
         """Its features matched well in this frame."""
         self._sure_at, self._sure_for = frame.time, 0.0
+        self._measured_at = frame.time
         self._remember(frame)
 
     def listed(self, frame: Frame) -> bool:
@@ -81,6 +83,10 @@ class FaceTrack:
         if not agrees and gap > 0:
             speed = (boxes.centre(box) - self.seen_centre) / gap
             self.velocity += min(1.0, gap / 0.2) * (speed - self.velocity)
+        if found.distance:
+            self._measured_at = frame.time
+        elif frame.time - self._measured_at < KEEP_DISTANCE:
+            found = replace(found, distance=self.face.distance)
         self.face = replace(found, box=box, track=self.face.track)
         self.colours.blend(Colours(frame.image, box), min(0.3, gap))
         if found.score >= SURE:

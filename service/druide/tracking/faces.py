@@ -39,6 +39,7 @@ class FaceTracker:
         """`checked` are the tracks that the detector looked for: those it missed become unseen."""
         if frame.pair:
             frame.pair.measure(found)
+            found = [face for face in found if face.distance or not self._contested(face, frame)]
         matches = self._match(frame, found)
         for index, face in enumerate(found):
             if index in matches:
@@ -65,6 +66,11 @@ class FaceTracker:
             and boxes.cover(track.face.box, other.face.box) > share
             for other in self.tracks
         )
+
+    def _contested(self, face: FaceBox, frame: Frame) -> bool:
+        """Several hidden tracks could claim it, so it waits until its distance can decide."""
+        near = [t.face for t in self.tracks if _misplacement(t, face, frame.time) < WORST_MATCH]
+        return len(near) > 1 and all(known.distance and not known.seen for known in near)
 
     def _match(self, frame: Frame, found: list[FaceBox]) -> dict[int, FaceTrack]:
         pairs = []

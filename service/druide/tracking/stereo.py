@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,15 +14,25 @@ from druide.faces.face import FaceBox
 from druide.wire.options import Stereo
 
 _CELLS = 4
-"""A region is matched as this many cells each way, and the median wins. So a hand across the
-face, or background in a corner of its box, does not decide."""
+"""A region is matched as this many cells each way, and the median wins. So a finger across
+the face, or background in a corner of its box, does not decide."""
 _CELL_PIXELS = 16
 """Larger cells are reduced to this, so that the cost does not grow with the face."""
 _INNER = 0.8
 _LEAST_MATCH = 0.6
 _LEAST_CONTRAST = 1.0
 _LEAST_DISPARITY = 0.3
+_RELIEF = 0.15
+"""The parts of one face differ in disparity by no more than this share."""
+_WHOLE_FACE = 0.65
+"""With less agreement something is in front, and the median might be its distance."""
 _SMALLEST_FACE_METRES = 0.06
+
+
+class Disparity(NamedTuple):
+    shift: float
+    agreement: float
+    """The share of the matched cells that lie at about this depth."""
 
 
 def views(pair: Image) -> tuple[Image, Image]:
@@ -43,13 +54,13 @@ class StereoPair:
     def _distance(self, face: Floats) -> float | None:
         # Whatever its distance, a face shifts by as many face widths as fit in the baseline.
         widest = max(face[2] * self._baseline / _SMALLEST_FACE_METRES, self._left.shape[1] / 4)
-        shift = disparity(self._left, self._right, boxes.grow(face, _INNER), widest)
-        if shift is None or shift < _LEAST_DISPARITY:
+        match = disparity(self._left, self._right, boxes.grow(face, _INNER), widest)
+        if match is None or match.shift < _LEAST_DISPARITY or match.agreement < _WHOLE_FACE:
             return None
-        return float(self._focal_pixels * self._baseline / shift)
+        return float(self._focal_pixels * self._baseline / match.shift)
 
 
-def disparity(left: Image, right: Image, box: Floats, widest: float) -> float | None:
+def disparity(left: Image, right: Image, box: Floats, widest: float) -> Disparity | None:
     """How many pixels further left, up to `widest`, the content of `box` is in the right view."""
     x, y, width, height = boxes.clip(box, left.shape[1::-1]).round().astype(int).tolist()
     if min(width, height) < 2 * _CELLS:
@@ -69,8 +80,10 @@ def disparity(left: Image, right: Image, box: Floats, widest: float) -> float | 
     if len(shifts) < _CELLS:
         return None
     middle = np.median(shifts)
-    agreeing = np.abs(shifts - middle) <= max(1, 0.25 * middle)
-    return step * float(middle) if agreeing.sum() >= _CELLS else None
+    agreeing = np.abs(shifts - middle) <= max(1, _RELIEF * middle)
+    if agreeing.sum() < _CELLS:
+        return None
+    return Disparity(step * float(middle), float(agreeing.mean()))
 
 
 def _reduced(region: Image, step: int) -> Image:
