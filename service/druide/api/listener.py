@@ -42,12 +42,16 @@ def serve(settings: Settings) -> None:
 def _bind(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family)
+        listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         raise DruideError(
             f"Cannot listen on {settings.host} port {settings.port}: "
             f"{str(error.strerror).partition(' (')[0]}. Give another --host or --port."
         ) from None
+    if sys.platform == "linux":
+        # Or megabytes of stale frames would wait for a slow client, where we cannot drop them.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 2**15)
+    return listener
 
 
 def _url(listener: socket.socket) -> str:
