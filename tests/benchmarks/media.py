@@ -7,8 +7,10 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
+
 from druide.drawing.signer import DrawnSigner
-from druide.media.pictures import read_picture, write_picture
+from druide.media.pictures import decode_picture, encode_jpeg, read_picture, write_picture
 from druide.media.video import VideoReader, VideoWriter
 
 PICTURES = [("jpg", 640, 480), ("jpg", 4000, 3000), ("jpg", 8000, 6000), ("png", 8000, 6000)]
@@ -28,6 +30,7 @@ def make(path, size):
 
 def read(path):
     """CPU milliseconds a picture, and the process's peak memory in MB."""
+    decode_picture(encode_jpeg(np.zeros((8, 8, 3), np.uint8)))  # loads the decoders
     started = time.process_time()
     if path.suffix == ".mp4":
         with VideoReader(path) as video:

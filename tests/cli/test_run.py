@@ -1,4 +1,4 @@
-"""`druide run` and `druide draw`, as processes, on the drawn signer."""
+"""`druide run` and `druide draw`, on the drawn signer."""
 
 import contextlib
 import json
@@ -7,15 +7,18 @@ import pty
 import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from druide.cli.main import app
 from druide.drawing.signer import DrawnSigner
 from druide.media.pictures import read_picture, write_picture
 from druide.media.video import VideoReader, VideoWriter
 from tests.rtsp import PASSWORD, USER, RtspServer, write_clip
-from tests.server import DRUIDE, PATIENCE, clean_environment
+from tests.server import DRUIDE, clean_environment
 
 RATE = 15
 
@@ -26,12 +29,11 @@ def start(*arguments, settings=None, **options):
     return subprocess.Popen(command, env=environment, encoding="utf-8", **options)
 
 
-def druide(*arguments, status=0, **options):
-    with start(*arguments, **options) as process:
-        stdout, stderr = process.communicate(timeout=4 * PATIENCE)
-    assert process.returncode == status, stderr
-    assert "Traceback" not in stderr
-    return stdout, stderr
+def druide(*arguments, status=0):
+    """In this process, which is quicker than `start`."""
+    outcome = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert outcome.exit_code == status, outcome.stderr
+    return outcome.stdout, outcome.stderr
 
 
 def results(stdout):
@@ -126,6 +128,27 @@ def test_mistakes_are_refused_before_any_work(video, photo, tmp_path):
         stdout, stderr = druide("run", *arguments, status=1)
         assert (stdout, reason in stderr) == ("", True), stderr
     assert photo.read_bytes() == before
+
+
+def test_results_are_whole_when_the_subtitles_cannot_be_written(video):
+    options = ("--seconds", 0.2, "--subtitles", video / "a.vtt")
+    stdout, stderr = druide("run", video, *options, status=1)
+    assert len(results(stdout)) == 4
+    assert "Cannot write" in stderr
+
+
+def test_a_full_disk_gets_one_line(photo):
+    with Path("/dev/full").open("w") as full, start("run", photo, stdout=full) as process:
+        assert (
+            process.stderr.read() == "druide: Cannot print the results: No space left on device.\n"
+        )
+    assert process.returncode == 1
+
+
+def test_naming_with_nobody_enrolled_says_where_it_looked(photo, tmp_path):
+    stdout, stderr = druide("run", photo, "--with", "person", "--data-dir", tmp_path)
+    assert results(stdout)[0]["faces"][0]["person"] is None
+    assert f"Nobody is enrolled in {tmp_path}" in stderr
 
 
 def test_text_with_no_sign_is_not_drawn(tmp_path):

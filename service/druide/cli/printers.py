@@ -1,7 +1,10 @@
 """The two forms of `druide run`'s standard output."""
 
 import io
+import os
 import sys
+
+import typer
 
 from druide.cli.jobs import Job
 from druide.signs.transcript import join_text
@@ -17,6 +20,17 @@ def use_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
 
 
+def _print(line: str) -> None:
+    """With nowhere to put results, the whole run ends. A reader such as `head` may just leave."""
+    try:
+        print(line, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            typer.echo(f"druide: Cannot print the results: {error.strerror}.", err=True)
+        raise typer.Exit(1) from None
+
+
 class JsonPrinter:
     def __init__(self, job: Job) -> None:
         self._live = job.kind == "stream"
@@ -25,18 +39,18 @@ class JsonPrinter:
     def add(self, result: FrameResult) -> None:
         """A file's results lag by one, so that the last can take the kana still pending."""
         if self._live:
-            print(result.model_dump_json(), flush=True)
+            _print(result.model_dump_json())
             return
         if self._held:
-            print(self._held.model_dump_json(), flush=True)
+            _print(self._held.model_dump_json())
         self._held = result
 
     def finish(self, pending: list[Spelled]) -> None:
         if self._held:
             self._held.spelled = [*self._held.spelled, *pending]
-            print(self._held.model_dump_json(), flush=True)
+            _print(self._held.model_dump_json())
         elif pending:
-            print(EndMessage(spelled=pending).model_dump_json(), flush=True)
+            _print(EndMessage(spelled=pending).model_dump_json())
 
 
 class TextPrinter:
@@ -75,4 +89,4 @@ class TextPrinter:
             del self._spelled[:done]
 
     def _print(self, text: str) -> None:
-        print(self._heading + text, flush=True)
+        _print(self._heading + text)

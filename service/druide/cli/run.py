@@ -86,4 +86,7 @@ def _read_enrolments(options: StreamOptions, data_dir: Path | None) -> "Enrolmen
     from druide.store import Store
 
     with closing(Store(load_settings(data_dir=data_dir).data_dir)) as store:
-        return load_enrolments(store, options)
+        enrolments = load_enrolments(store, options)
+    if "person" in options.extras and not enrolments.people.names:
+        typer.echo(f"druide: Nobody is enrolled in {store.path}, so nobody is named.", err=True)
+    return enrolments

@@ -91,7 +91,7 @@ class Runner:
             finally:
                 pending = analyzer.finish()
                 if job.subtitles and answered:
-                    _write_subtitles(job.subtitles, spelled + pending)
+                    outputs.callback(_write_subtitles, job.subtitles, spelled + pending)
                 printer.finish(pending)
 
     def _annotate(self, image: Image, result: FrameResult, caption: str = "") -> Image:
