@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # The build copies these into the package, so a change to any of them installs again.
 BUILT_FROM := pyproject.toml constraints.txt models/build_hook.py \
-	$(wildcard models/pretrained/*.py models/weights/*) $(shell find clients/web -type f)
+	$(wildcard models/pretrained/*.py models/pretrained/*.json models/weights/*) $(shell find clients/web -type f)
 
 .PHONY: run test lint
 

@@ -13,6 +13,7 @@ class EmbedHook(BuildHookInterface):
         sys.path.insert(0, self.root)
         from models.pretrained.catalogue import LICENCE, MODELS, fetch
         from models.pretrained.convert import convert
+        from models.pretrained.quantize import quantize
 
         root = Path(self.root)
         embedded = root / "service" / "druide" / "embedded"
@@ -21,6 +22,7 @@ class EmbedHook(BuildHookInterface):
             shutil.copytree(root / "models" / "weights", embedded)
             shutil.copytree(root / "clients" / "web", embedded / "web")
             (embedded / "LICENSE.mediapipe").write_bytes(package.read(LICENCE))
-            for name, pretrained in MODELS.items():
-                model = convert(pretrained.read(package), pretrained)
-                (embedded / f"{name}.onnx").write_bytes(model.SerializeToString())
+            models = {name: convert(model.read(package), model) for name, model in MODELS.items()}
+        models["hand_landmarks_int8"] = quantize(models["hand_landmarks"])
+        for name, model in models.items():
+            (embedded / f"{name}.onnx").write_bytes(model.SerializeToString())

@@ -36,13 +36,15 @@ def intersection(a: Floats, b: Floats) -> Floats:
     """The area in common. Like `overlap` and `cover`, it broadcasts."""
     far = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:])
     sides = np.maximum(far - np.maximum(a[..., :2], b[..., :2]), 0)
-    return sides[..., 0] * sides[..., 1]
+    shared: Floats = sides[..., 0] * sides[..., 1]
+    return shared
 
 
 def overlap(a: Floats, b: Floats) -> Floats:
     """Intersection over union."""
     shared = intersection(a, b)
-    return shared / (area(a) + area(b) - shared + 1e-9)
+    share: Floats = shared / (area(a) + area(b) - shared + 1e-9)
+    return share
 
 
 def cover(a: Floats, b: Floats) -> Floats:

@@ -49,7 +49,8 @@ class Crop:
 
     def to_picture(self, points: Floats) -> Floats:
         matrix = self._matrix()
-        return points @ matrix[:, :2].T + matrix[:, 2]
+        outside: Floats = points @ matrix[:, :2].T + matrix[:, 2]
+        return outside
 
     def from_picture(self, points: Floats) -> Floats:
         matrix = self._matrix()

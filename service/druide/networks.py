@@ -53,7 +53,7 @@ class Network:
         provider = chosen_provider()
         try:
             self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, [provider], enable_fallback=False
+                path, options, [provider], enable_fallback=False
             )
         except Exception as error:  # onnxruntime's errors share no other base
             raise DruideError(f"Cannot load the model {path}: {error}") from error

@@ -4,8 +4,12 @@ from ai_edge_litert.interpreter import Interpreter
 
 from druide.drawing.signer import DrawnSigner
 from druide.errors import DruideError
+from druide.hands.landmarks import QUICK, crop_from_landmarks, read_hand, span
+from druide.hands.palms import find_hands
+from druide.media.pictures import decode_picture
 from druide.networks import EMBEDDED, Network, network
 from models.pretrained.catalogue import MODELS, WHEEL, fetch
+from tests.drawn import holding
 from tests.needs import ROOT
 
 
@@ -26,6 +30,15 @@ def test_converted_model_matches_litert(name):
         for ours, theirs in zip(network(name)(picture), original.get_output_details(), strict=True):
             expected = original.get_tensor(theirs["index"])
             np.testing.assert_allclose(ours, expected, rtol=1e-3, atol=2e-3)
+
+
+def test_the_8_bit_hand_model_stays_close_to_the_original():
+    for kana in "あてや":
+        picture = decode_picture(holding(kana)).image
+        crop = crop_from_landmarks(find_hands(picture, [])[0].landmarks)
+        (exact, _), (quick, _) = read_hand(picture, crop), read_hand(picture, crop, QUICK)
+        assert np.abs(exact.landmarks - quick.landmarks).mean() < 0.02 * span(exact.landmarks)
+        assert quick.score == pytest.approx(exact.score, abs=0.05)
 
 
 def test_the_models_come_with_their_licence():

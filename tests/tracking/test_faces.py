@@ -65,6 +65,17 @@ def test_a_track_does_not_stay_on_the_wall(stage):
     assert stage.hold([], [], seconds=0.5) == []
 
 
+def test_a_track_does_not_slide_onto_clothes_of_the_hairs_colour():
+    tracker = FaceTracker(TrackIds())
+    for step in range(75):
+        picture = room((100, PALE)) if step < 45 else room()
+        picture[146:, 60:140] = HAIR
+        frame = Frame(picture, step / 30)
+        tracker.predict(frame)
+        tracker.correct(frame, [FaceBox(box_at(100), 0.9)] * (step < 45), list(tracker.tracks))
+    assert tracker.faces(frame) == []
+
+
 @pytest.mark.parametrize(("absence", "track"), [(2.0, 1), (3.0, 2)])
 def test_an_id_survives_two_seconds_of_absence(stage, absence, track):
     stage.hold([], [], absence)

@@ -1,6 +1,7 @@
 """Faces by BlazeFace: a wide search proposes, and close looks at a steady scale decide."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,17 +12,19 @@ from druide.crops import Crop
 from druide.faces.face import FaceBox
 
 FULL_RANGE = AnchorDetector("face_full", ((4, 1),))
+SHORT_RANGE = AnchorDetector("face_short", ((8, 2), (16, 6)))
 # The picture's longer side, as the network sees it in each pass.
 CLOSE_UP_SIDE = 56  # for a face that fills the picture, and is given a border
 SEARCH_SIDES = (192, 352, 640)
 CROWD_SIDE = 1280
 CROWD_FACE = 1 / 20  # of the longer side: beside a face this small, there may be smaller ones
 CANDIDATE = 0.15
-THRESHOLD = 0.5
+THRESHOLD = 0.525
 LOOK_PIXELS = 96
 LOOK_MARGINS = (4.3, 3.2)  # the side of each close look, in face sizes
 UPRIGHT = 20  # degrees of lean that the network does not mind
-SEARCH_WEIGHT = 0.3  # of a close look's
+SEARCH_WEIGHT = 0.3  # against a close look's 1
+SECOND_OPINION = 0.33  # the short-range model's share of the score: it makes other mistakes
 
 
 def find_faces(image: Image) -> list[FaceBox]:
@@ -54,9 +57,7 @@ def look_around(
     image: Image, face: FaceBox, threshold: float, margin: float = LOOK_MARGINS[0]
 ) -> list[FaceBox]:
     """The faces of about this size near `face`. The look leans as it does."""
-    lean = math.radians(face.angle) if abs(face.angle) > UPRIGHT else 0.0
-    side = margin * math.sqrt(boxes.area(face.box))
-    crop = Crop.square(boxes.centre(face.box), side, LOOK_PIXELS, lean)
+    crop = _window(face, margin, LOOK_PIXELS)
     return [_as_face(found) for found in FULL_RANGE.detect(image, crop, threshold)]
 
 
@@ -78,19 +79,30 @@ def apart_from(known: list[FaceBox], faces: list[FaceBox]) -> list[FaceBox]:
 def _confirm(image: Image, candidate: FaceBox) -> FaceBox | None:
     views = [candidate]
     for margin in LOOK_MARGINS:
-        near = look_around(image, candidate, 0.2, margin)
-        same = [face for face in near if boxes.overlap(face.box, candidate.box) > 0.25]
-        if not same:
+        view = _same_face(candidate, look_around(image, candidate, 0.2, margin))
+        if view is None:
             return None
-        views.append(same[0])
+        views.append(view)
     votes = np.array([view.score for view in views])
     votes[0] *= SEARCH_WEIGHT
-    score = float(votes.sum() / (SEARCH_WEIGHT + len(LOOK_MARGINS)))
-    if score < THRESHOLD:
-        return None
     box = np.average([view.box for view in views], axis=0, weights=votes**2)
-    clearest = views[votes.argmax()]
-    return FaceBox(box, score, clearest.keypoints, clearest.angle)
+    face = replace(views[votes.argmax()], box=box)
+
+    second = SHORT_RANGE.detect(image, _window(face, 3, 128), 0.1)
+    opinion = _same_face(face, [_as_face(found) for found in second])
+    face.score = (1 - SECOND_OPINION) * float(votes.sum()) / (SEARCH_WEIGHT + len(LOOK_MARGINS))
+    face.score += SECOND_OPINION * opinion.score if opinion else 0
+    return face if face.score >= THRESHOLD else None
+
+
+def _same_face(face: FaceBox, others: list[FaceBox]) -> FaceBox | None:
+    return next((other for other in others if boxes.overlap(other.box, face.box) > 0.25), None)
+
+
+def _window(face: FaceBox, margin: float, pixels: int) -> Crop:
+    lean = math.radians(face.angle) if abs(face.angle) > UPRIGHT else 0.0
+    side = margin * math.sqrt(boxes.area(face.box))
+    return Crop.square(boxes.centre(face.box), side, pixels, lean)
 
 
 def _as_face(found: Detection) -> FaceBox:

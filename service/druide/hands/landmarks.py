@@ -11,6 +11,7 @@ from druide.crops import Crop
 from druide.hands.pose import HandPose
 from druide.networks import network
 
+EXACT, QUICK = "hand_landmarks", "hand_landmarks_int8"
 PIXELS = 224
 WRIST = 0
 KNUCKLES = [5, 9, 9, 13]  # averaged for the hand's axis, the middle finger's twice
@@ -32,9 +33,9 @@ def crop_from_landmarks(landmarks: Floats) -> Crop:
     return _upright_crop(middle, 2.0 * max(float(box[2:].max()), 4.0), up)
 
 
-def read_hand(image: Image, crop: Crop) -> tuple[HandPose, float]:
+def read_hand(image: Image, crop: Crop, model: str = EXACT) -> tuple[HandPose, float]:
     """The hand in `crop`, scored by whether there is one, and the chance that it looks right."""
-    points, presence, looks_right, _ = network("hand_landmarks")(crop.take(image))
+    points, presence, looks_right, _ = network(model)(crop.take(image))
     landmarks = points.reshape(21, 3).astype(np.float64)
     landmarks[:, :2] = crop.to_picture(landmarks[:, :2])
     landmarks[:, 2] *= crop.step

@@ -8,6 +8,7 @@ import numpy as np
 from druide import boxes
 from druide.arrays import Floats, Image
 from druide.errors import DruideError
+from druide.hands.landmarks import QUICK
 from druide.hands.owners import find_owners
 from druide.networks import network
 from druide.pipeline.engine import Engine, Scene
@@ -52,6 +53,9 @@ def analyze_picture(
 
 class VideoAnalyzer:
     """One video or stream. Use it from one thread at a time."""
+
+    _last: Frame | None
+    _scene: Scene
 
     def __init__(
         self,
@@ -120,7 +124,7 @@ class VideoAnalyzer:
         self._skin = SkinMasker()
         self._traits = FaceTraits(self._options.extras, self._enrolments.people)
         self._scene = Scene()
-        self._last: Frame | None = None
+        self._last = None
 
     def _cut(self) -> None:
         self._pending += self._engine.finish()
@@ -150,7 +154,7 @@ def warm_up() -> None:
     """Loads the default models, so that the first real frame is as quick as the rest."""
     blank = np.zeros((96, 128, 3), np.uint8)
     VideoAnalyzer().update(blank, 0.0)
-    network("hand_landmarks")
+    network(QUICK)
 
 
 def _upright(

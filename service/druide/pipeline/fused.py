@@ -20,7 +20,7 @@ from druide.wire.results import CameraMotion, Spelled
 
 class FusedEngine:
     def __init__(self, enrolments: Enrolments, ids: TrackIds, *, thrifty: bool = True) -> None:
-        """Without `thrifty`, every network runs on every frame: the yardstick for the schedule."""
+        """Without `thrifty`, every network runs in full on every frame, as a yardstick."""
         self._faces = FaceSearch(FaceTracker(ids), thrifty=thrifty)
         self._hands = HandSearch(HandTracker(ids, thrifty=thrifty), thrifty=thrifty)
         self._reader = SignReader(enrolments.signer)

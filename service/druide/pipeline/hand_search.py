@@ -27,7 +27,7 @@ CHASE = 3.0  # the side of a glance at a lost hand, in its spans
 # Glances are rationed, so that something restless that is no hand cannot keep the network busy.
 GLANCES_SAVED = 10.0
 GLANCES_A_SECOND = 5.0
-CHASE_FOR = 0.2  # seconds for which a lost hand is sought where it was
+CHASE_FOR = 0.15  # seconds for which a lost hand is sought where it was
 MOVED = 14  # grey levels
 SMALLEST_PATCH = 8  # thumbnail pixels
 SKIN_LOW, SKIN_HIGH = np.array([30, 131, 77]), np.array([255, 180, 132])
@@ -70,7 +70,11 @@ class HandSearch:
             for track in self._tracker.tracks
             if not track.present and frame.time - track.seen_at < CHASE_FOR
         ]
-        return [_glance_at(frame, hand[:, :2].mean(axis=0), CHASE * span(hand)) for hand in lost]
+        return [
+            _glance_at(frame, hand[:, :2].mean(axis=0), CHASE * span(hand))
+            for hand in lost
+            if boxes.share_inside(boxes.bounding(hand), frame.size) > 0.5
+        ]
 
     def _notice(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
         rested = frame.time - self._glanced_at
@@ -113,7 +117,7 @@ class HandSearch:
         skin = cv2.inRange(colours, SKIN_LOW, SKIN_HIGH)
         # Where next to nothing has the colour of skin, the light is odd or the video is grey.
         if cv2.countNonZero(skin) > 2 * SMALLEST_PATCH:
-            moving &= skin
+            moving = cv2.bitwise_and(moving, skin)
         return moving if cv2.countNonZero(moving) >= SMALLEST_PATCH else None
 
 

@@ -18,7 +18,7 @@ NOISE = 0.025  # thumbnail pixels: less motion than this is none
 class CameraTracker:
     def __init__(self) -> None:
         self._grey: Image | None = None
-        self._points = np.empty((0, 2))
+        self._points: Floats = np.empty((0, 2))
         self._renewed = -np.inf
         self._motion: Floats = STILL
 
@@ -31,7 +31,7 @@ class CameraTracker:
             self._renew(frame, foreground)
         if motion is None or motion is STILL:
             return motion
-        return motion * np.array([1, 1, frame.step])
+        return np.column_stack([motion[:, :2], motion[:, 2] * frame.step])
 
     def _measure(self, grey: Image) -> Floats | None:
         points = self._points

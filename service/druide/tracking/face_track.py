@@ -14,7 +14,8 @@ from druide.tracking.meanshift import Colours
 
 GRID = np.stack(np.meshgrid(*[np.linspace(0.2, 0.8, 4)] * 2), axis=-1).reshape(-1, 2)
 MATCHED = 0.3  # a feature whose mismatch is greater was lost
-SUPPORTED = 0.45
+SUPPORTED = 0.45  # by colour
+PLAUSIBLE = 0.2  # enough for a head whose features were never lost
 SURE = 0.58  # a detection's score
 LONGEST_UNSURE = 60.0  # seconds
 KEEP_DISTANCE = 1.0  # seconds: a face that is half hidden cannot be measured
@@ -32,6 +33,8 @@ class FaceTrack:
         self.seen_at = self.checked_at = self.held_at = self._time = frame.time
         self.steady = True
         """Its features matched well in this frame."""
+        self._unbroken = True
+        self._seen_size = found.box[2:]
         self._sure_at, self._sure_for = frame.time, 0.0
         self._measured_at = frame.time
         self._remember(frame)
@@ -53,6 +56,7 @@ class FaceTrack:
         """Moves on to `frame`. Behind another face, features and colour would follow that one."""
         elapsed, self._time = frame.time - self._time, frame.time
         self.seen_centre = frame.carry(self.seen_centre)
+        self._seen_size = self._seen_size * frame.zoom
         at_rest = frame.carry(boxes.centre(self.face.box))
         size = self.face.box[2:] * frame.zoom
         box = boxes.around(at_rest + self.velocity * min(elapsed, 0.3), size)
@@ -92,7 +96,7 @@ class FaceTrack:
         if found.score >= SURE:
             self._sure_for += min(gap, 0.5)
             self._sure_at = frame.time
-        self.seen_centre = boxes.centre(box)
+        self.seen_centre, self._seen_size, self._unbroken = boxes.centre(box), box[2:], True
         self.seen_at = self.checked_at = self.held_at = frame.time
         self._remember(frame)
 
@@ -106,6 +110,7 @@ class FaceTrack:
         kept = found.mismatch < MATCHED
         self.steady = bool(kept.mean() > 0.6)
         if kept.sum() < 4:
+            self._unbroken = False
             return guess
         return boxes.around(
             boxes.centre(guess) + middle((found.points - expected)[kept]), guess[2:]
@@ -113,13 +118,15 @@ class FaceTrack:
 
     def _follow_colour(self, frame: Frame, box: Floats) -> Floats:
         mode = self.colours.seek(frame.image, box)
-        if mode.support < SUPPORTED or not self.trusted(frame):
+        needed = PLAUSIBLE if self._unbroken else SUPPORTED
+        if mode.support < needed or not self.trusted(frame):
             return box
         self.held_at = frame.time
         self.face = replace(self.face, angle=0.9 * self.face.angle + 0.1 * mode.angle)
-        trust = 0.2 if self.steady else 0.6
+        trust = (0.2 if self.steady else 0.6) * (mode.support >= SUPPORTED)
         centre = boxes.centre(box) + trust * (boxes.centre(mode.box) - boxes.centre(box))
-        return boxes.around(centre, box[2:] + 0.02 * (mode.box[2:] - box[2:]))
+        size = box[2:] + 0.02 * (mode.box[2:] - box[2:])
+        return boxes.around(centre, size.clip(0.75 * self._seen_size, 1.25 * self._seen_size))
 
     def _move(self, box: Floats) -> None:
         keypoints = self.face.keypoints

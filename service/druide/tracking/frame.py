@@ -40,7 +40,10 @@ class Frame:
 
     def carry(self, points: Floats) -> Floats:
         """Where points of the previous frame are now, if only the camera moved."""
-        return points @ self.camera[:, :2].T + self.camera[:, 2]
+        if self.camera is STILL:
+            return points
+        carried: Floats = points @ self.camera[:, :2].T + self.camera[:, 2]
+        return carried
 
     def blank_out(self, mask: Image, box: Floats) -> None:
         """Clears a box of the picture in a mask of the thumbnail's size."""

@@ -8,7 +8,15 @@ from druide import boxes
 from druide.anchors import Detection
 from druide.arrays import Floats
 from druide.crops import Crop
-from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, distinct, read_hand, span
+from druide.hands.landmarks import (
+    EXACT,
+    QUICK,
+    crop_from_landmarks,
+    crop_from_palm,
+    distinct,
+    read_hand,
+    span,
+)
 from druide.hands.palms import MOST_HANDS, PRESENT, by_a_chin, is_clear, on_hand
 from druide.hands.pose import HandPose
 from druide.tracking.features import Patch, middle
@@ -49,7 +57,7 @@ class HandTrack:
         landmarks = np.column_stack([points, self.pose.landmarks[:, 2]])
         changed = change > CHANGED or bend > BENT or not self._settled
         if not thrifty or change > BLURRED or age >= (SHORTEST_CARRY if changed else LONGEST_CARRY):
-            pose, right = read_hand(frame.image, crop_from_landmarks(landmarks))
+            pose, right = read_hand(frame.image, crop_from_landmarks(landmarks), _model(thrifty))
             if is_clear(pose, faces):
                 self._clear_at = frame.time
             if pose.score < PRESENT or frame.time - self._clear_at > UNCLEAR_FOR:
@@ -116,7 +124,7 @@ class HandTracker:
             hands = self.hands
             if len(hands) == MOST_HANDS or any(on_hand(palm, hand.landmarks) for hand in hands):
                 continue
-            pose, right = read_hand(frame.image, crop_from_palm(palm))
+            pose, right = read_hand(frame.image, crop_from_palm(palm), _model(self._thrifty))
             if pose.score < PRESENT or pose not in distinct([*hands, pose]):
                 continue
             if by_a_chin(pose, faces) and not is_clear(pose, faces):
@@ -145,3 +153,7 @@ class HandTracker:
 
         best = min((track for track in self.tracks if not track.present), key=doubt, default=None)
         return best if best and doubt(best) < 1 else None
+
+
+def _model(thrifty: bool) -> str:
+    return QUICK if thrifty else EXACT

@@ -42,7 +42,7 @@ class Mode(NamedTuple):
     box: Floats
     angle: float
     support: float
-    """Near 1 on the head's colours, 0.5 on unknown ones, and near 0 on its surroundings'."""
+    """Near 1 on the head's colours, a third on unknown ones, and near 0 on its surroundings'."""
 
 
 class Colours:
@@ -67,7 +67,8 @@ class Colours:
     def seek(self, image: Image, box: Floats) -> Mode:
         """The nearest place that has the head's colours."""
         crop = _crop(box)
-        odds = (self._head + 1e-4) / (self._head + self._around + 2e-4)
+        elsewhere = np.maximum(self._around, 0.5 * self._clothes)
+        odds = (self._head + 1e-4) / (self._head + elsewhere + 3e-4)
         weights = odds[_bins(image, crop)].astype(np.float32)
         x = y = PIXELS / 2
         for _ in range(ROUNDS):

@@ -1,0 +1,81 @@
+"""An 8-bit copy of the hand model, for video. calibrate.py measures the ranges that it needs."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+RANGES = Path(__file__).with_name("hand_ranges.json")
+# Without VNNI, a processor adds pairs of products in 16 bits, which full 8-bit weights overflow.
+# Depthwise kernels are widened first.
+POINTWISE_LIMIT, DEPTHWISE_LIMIT = 63, 127
+
+
+def feature_maps(graph: onnx.GraphProto) -> list[str]:
+    """The tensors to hold in 8 bits. A convolution's ReLU6 is part of it."""
+    clipped = {node.input[0] for node in graph.node if node.op_type == "Clip"}
+    outputs = [n.output[0] for n in graph.node if n.op_type in {"Mul", "Conv", "Clip", "Add"}]
+    return [name for name in outputs if name not in clipped]
+
+
+def quantize(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Adds Quantize and Dequantize pairs, which onnxruntime fuses into 8-bit kernels."""
+    ranges = dict(zip(feature_maps(model.graph), json.loads(RANGES.read_text()), strict=True))
+    result = onnx.ModelProto()
+    result.CopyFrom(model)
+    graph = _Rewriter(result.graph)
+    for node in list(result.graph.node):
+        if node.op_type == "Conv":
+            graph.quantize_weights(node)
+        graph.nodes.append(node)
+        if node.output[0] in ranges:
+            graph.quantize_output(node, *ranges[node.output[0]])
+    graph.finish()
+    return result
+
+
+class _Rewriter:
+    def __init__(self, graph: onnx.GraphProto) -> None:
+        self.graph = graph
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
+        self.scales: dict[str, float] = {}
+
+    def quantize_output(self, node: onnx.NodeProto, low: float, high: float) -> None:
+        name = node.output[0]
+        self.scales[name] = scale = (high - low) / 255
+        grid = self._grid(name, np.float32(scale), np.uint8(round(-low / scale)))
+        node.output[0] = f"{name}_float"
+        self.nodes += [
+            helper.make_node("QuantizeLinear", [node.output[0], *grid], [f"{name}_int"]),
+            helper.make_node("DequantizeLinear", [f"{name}_int", *grid], [name]),
+        ]
+
+    def quantize_weights(self, node: onnx.NodeProto) -> None:
+        source, kernel, bias = node.input
+        values = self.constants[kernel]
+        limit = DEPTHWISE_LIMIT if values.shape[1] == 1 else POINTWISE_LIMIT
+        # The floor keeps the bias of a channel with no weights within 32 bits.
+        scales = np.maximum(np.abs(values).max(axis=(1, 2, 3)) / limit, 1e-6)
+        self._store(kernel, scales, np.int8)
+        self._store(bias, scales * np.float32(self.scales[source]), np.int32)
+
+    def finish(self) -> None:
+        tensors = [numpy_helper.from_array(np.asarray(v), k) for k, v in self.constants.items()]
+        rewritten = helper.make_graph(
+            self.nodes, self.graph.name, self.graph.input, self.graph.output, tensors
+        )
+        self.graph.CopyFrom(rewritten)
+
+    def _store(self, name: str, scales: np.ndarray, kind: type) -> None:
+        self.constants[f"{name}_int"] = (self.constants.pop(name).T / scales).T.round().astype(kind)
+        grid = self._grid(name, scales, np.zeros(len(scales), kind))
+        self.nodes.append(
+            helper.make_node("DequantizeLinear", [f"{name}_int", *grid], [name], axis=0)
+        )
+
+    def _grid(self, name: str, scale: np.ndarray, zero: np.ndarray) -> list[str]:
+        self.constants |= {f"{name}_scale": scale, f"{name}_zero": zero}
+        return [f"{name}_scale", f"{name}_zero"]
