@@ -63,7 +63,7 @@ def test_the_examples_run(page, samples, tmp_path, monkeypatch):
     for example in examples:
         check_that_it_stays_here(example.code)
     program("curl")
-    server = Server(tmp_path / "server", "--demo")
+    server = Server(tmp_path / "server", "--demo", workers=1)
     monkeypatch.chdir(shutil.copytree(samples, tmp_path / "home"))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("DRUIDE_DATA_DIR", str(server.data_dir))

@@ -1,19 +1,24 @@
 """The samples that signers have given of their own hand shapes. Landmarks only, never pictures."""
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from druide.arrays import Floats
 from druide.errors import ConflictError, NotFoundError
 from druide.store import Store
-from druide.wire.signers import Landmarks, Signer, tidy_name
+from druide.wire.signers import Signer, tidy_name
 
 MOST_SAMPLES = 10
 MOST_SIGNERS = 200
 
+_HAND = np.dtype(("<f4", (21, 3)))
+
 
 class _Stored(BaseModel):
-    samples: dict[str, list[Landmarks]] = {}
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    samples: dict[str, list[bytes]] = {}
+    """Each is 21 × 3 packed numbers, which a listing need not parse."""
 
     def summary(self, name: str) -> Signer:
         return Signer(name=name, samples={kana: len(kept) for kana, kept in self.samples.items()})
@@ -32,12 +37,12 @@ class Signers:
     def samples(self, name: str) -> dict[str, Floats]:
         """For each kana, (n, 21, 3) landmarks."""
         stored = self._read(tidy_name(name))
-        return {kana: np.array(kept, np.float32) for kana, kept in stored.samples.items()}
+        return {kana: np.frombuffer(b"".join(kept), _HAND) for kana, kept in stored.samples.items()}
 
     def add(self, name: str, kana: str, hand: Floats) -> Signer:
         """The newest samples of each kana are kept."""
         stored = self._table.get(name) or self._new()
-        sample = [(x, y, z) for x, y, z in hand.astype(float).round(4).tolist()]
+        sample = hand.astype(_HAND.base).tobytes()
         stored.samples[kana] = [*stored.samples.get(kana, []), sample][-MOST_SAMPLES:]
         self._table.put(name, stored)
         return stored.summary(name)

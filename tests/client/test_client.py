@@ -140,6 +140,8 @@ def test_enrolments(client):
     name = "A? #1 山田"
     assert client.add_sample(name, "か", holding("か")) in client.signers()
     assert client.add_photo(name, holding("か")).name == name
+    client.forget_samples(name, "か")
+    assert client.signers()[0].samples == {}
     client.forget_signer(name)
     client.forget_person(name)
     assert client.signers() + client.people() == []

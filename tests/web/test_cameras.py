@@ -123,3 +123,11 @@ def test_captions_can_keep_to_the_followed_person(browser, server):
             server.http.delete("/v1/cameras/hall")
         with visit(browser, captions) as page:
             expect(page.get_by_role("log")).to_have_text("あい")
+
+
+def test_calibration_shows_while_it_runs(page, stage):
+    page.get_by_text("Framing and calibration").click()
+    press(page, "Calibrate")
+    expect(page.locator(".position")).to_contain_text("Calibrating")
+    expect(page.get_by_role("button", name="Calibrate")).to_be_disabled()
+    assert stage()["calibrating"]

@@ -48,6 +48,8 @@ def test_a_signer_is_enrolled_step_by_step_and_the_name_stays_text(browser, serv
         assert answer.value.ok
 
         page.get_by_role("link", name="Enrol").click()
+        press(page, "Forget the samples of か")
+        expect(page.locator(".enrolled li")).not_to_contain_text("か×1")
         press(page, "Forget")
         expect(page.locator(".enrolled li")).to_have_count(0)
     assert server.http.get("/v1/signers").json() == []
@@ -74,6 +76,7 @@ def test_every_view_fits_a_phone_in_japanese_and_names_its_controls(browser, ser
         for tab in ["ストリーム", "カメラ", "指文字", "登録", "ライブ"]:
             page.get_by_role("link", name=tab, exact=True).press("Enter")
             expect(page).to_have_title(f"{tab} · druide")
+            expect(page.get_by_role("link", name=tab, exact=True)).to_be_focused()
             expect(page.locator("main .card").last).to_be_visible()
             assert page.evaluate("document.documentElement.scrollWidth") == 340
             assert page.evaluate(unnamed) == []

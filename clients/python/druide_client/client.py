@@ -99,6 +99,9 @@ class Client:
             Signer, self._link.request("POST", path, query={"kana": kana}, picture=picture)
         )
 
+    def forget_samples(self, signer: str, kana: str) -> None:
+        self._link.request("DELETE", f"{route('signers', signer)}/samples", query={"kana": kana})
+
     def forget_signer(self, name: str) -> None:
         self._link.request("DELETE", route("signers", name))
 

@@ -9,14 +9,13 @@ import { kanaView } from "./views/kana.js";
 import { liveView } from "./views/live.js";
 import { streamsView } from "./views/streams.js";
 
-const views = (features) =>
-  [
-    { name: "live", label: t("Live"), make: liveView, route: "/v1/analyze" },
-    { name: "streams", label: t("Streams"), make: streamsView, route: "/v1/streams" },
-    { name: "cameras", label: t("Cameras"), make: camerasView, route: "/v1/cameras" },
-    { name: "kana", label: t("Kana"), make: kanaView, route: "/v1/kana" },
-    { name: "enrol", label: t("Enrol"), make: enrolView, route: "/v1/signers" },
-  ].filter((view) => features.has(view.route));
+const views = () => [
+  { name: "live", label: t("Live"), make: liveView },
+  { name: "streams", label: t("Streams"), make: streamsView },
+  { name: "cameras", label: t("Cameras"), make: camerasView },
+  { name: "kana", label: t("Kana"), make: kanaView },
+  { name: "enrol", label: t("Enrol"), make: enrolView },
+];
 
 const main = document.getElementById("view");
 let showing = new AbortController();
@@ -30,11 +29,14 @@ async function render() {
   if (signal.aborted) return;
   document.getElementById("signout").hidden = !features.session.token_required;
   const [name, query] = location.hash.slice(1).split("?");
-  const offered = views(features);
+  const offered = views();
   const current = offered.find((view) => view.name === name) ?? offered[0];
   const tab = (view) =>
     h("a", { href: `#${view.name}`, ariaCurrent: view === current ? "page" : null }, view.label);
-  fill(document.getElementById("views"), offered.map(tab));
+  const tabs = document.getElementById("views");
+  const hadFocus = tabs.contains(document.activeElement);
+  fill(tabs, offered.map(tab));
+  if (hadFocus) tabs.querySelector("[aria-current]").focus();
   fill(main, current.make({ features, signal, query: new URLSearchParams(query) }));
   document.title = `${current.label} · druide`;
 }

@@ -11,7 +11,6 @@ export async function readFeatures() {
   return {
     session,
     description,
-    has: (route) => Object.keys(description.paths).some((known) => known.includes(route)),
     engines: values(schema("engine")),
     extras: values(schema("with").items),
   };

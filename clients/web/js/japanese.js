@@ -160,6 +160,7 @@ export default {
   "Face": "顔",
   "Face and hands": "顔と手",
   "Zoom automatically": "自動ズーム",
+  "Calibrate again": "再校正",
   "Calibrate": "校正",
   "Calibration moves the camera for about a minute to measure its lens, speed and delay.":
     "校正では約 1 分間カメラを動かし、画角・速度・遅延を測ります。",
@@ -215,6 +216,7 @@ export default {
   "Use pictures…": "画像を使う…",
   "Skip": "飛ばす",
   "Finish": "終了",
+  "Forget the samples of {kana}": "「{kana}」の登録を削除",
   "Forget": "削除",
   "Forget “{name}”?": "「{name}」の登録を削除しますか？",
 };

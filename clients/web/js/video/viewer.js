@@ -46,7 +46,7 @@ export class Viewer {
     source.media.classList.toggle("flipped", Boolean(source.flipped));
     fill(this.#screen, source.media, this.#canvas);
     this.onsource?.(source);
-    await this.read();
+    this.read();
   });
 
   /** Starts reading the source afresh, with the current options. */

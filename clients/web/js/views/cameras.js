@@ -3,7 +3,7 @@ import { field, h, heading, input, offer, select, setText, toggle } from "../dom
 import { t } from "../language.js";
 import { cameraControls } from "./camera-controls.js";
 import { collectionPage, nameHint } from "./collection.js";
-import { describeFollow } from "./follow-panel.js";
+import { describeFollow } from "./follow-controls.js";
 
 const LINKS = "serial:///dev/ttyUSB0, visca://192.168.1.20, tcp://…:5678, udp://…:1259";
 

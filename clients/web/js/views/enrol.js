@@ -1,13 +1,13 @@
 // Teaching the service a signer's hand shapes, and a person's face.
 import { get, path, poll, request } from "../api.js";
-import { button, card, field, fill, h, input, keyedList, setText } from "../dom.js";
+import { button, card, field, fill, h, input, setText } from "../dom.js";
+import { toHiragana } from "../hiragana.js";
 import { t } from "../language.js";
 import { Notice } from "../notice.js";
 import { guide } from "./guide.js";
-import { toHiragana } from "./practice-panel.js";
 import { signCard } from "./sign-card.js";
 
-export function enrolView({ features, signal }) {
+export function enrolView({ signal }) {
   const page = h("div");
   let showing = new AbortController();
 
@@ -18,7 +18,7 @@ export function enrolView({ features, signal }) {
   }
   const begin = (plan) => show((signal) => guide({ ...plan(signal), onend: overview }, signal));
   function overview() {
-    const cards = [signersCard, ...(features.has("/v1/people") ? [peopleCard] : [])];
+    const cards = [signersCard, peopleCard];
     show((signal) =>
       h(
         "div.halves",
@@ -45,10 +45,12 @@ function signersCard(signal, begin) {
       return { title: name, steps, pictures: 3, prompt: shown.element, present: shown.show, send };
     });
   }
-  const describe = ({ samples }) =>
-    Object.entries(samples)
-      .map(([kana, count]) => `${kana}×${count}`)
-      .join(" ");
+  const describe = ({ samples }, forget) =>
+    Object.entries(samples).map(([kana, count]) => {
+      const title = t("Forget the samples of {kana}", { kana });
+      const chip = button(`${kana}×${count}`, () => forget(kana, "/samples", { kana }), ".chip");
+      return Object.assign(chip, { title, ariaLabel: title });
+    });
   const form = new Notice().form(
     start,
     field(t("Signer's name"), input("name", { required: true, maxLength: 64 })),
@@ -97,26 +99,30 @@ function peopleCard(signal, begin) {
   return card(t("People"), h("p.soft", {}, about), form, enrolled("v1/people", describe, signal));
 }
 
+/** `describe` is given each item, and a way to forget a part of it. */
 function enrolled(route, describe, signal) {
   const [trouble, notice] = [new Notice(), new Notice()];
   const list = h("ul.enrolled");
-  const update = keyedList(list, ({ name }) => {
-    const detail = h("small");
-    const forget = notice.guard(async () => {
+  let shown;
+
+  function row(item) {
+    const forget = notice.guard(async (name, part = "", query = {}) => {
       if (!confirm(t("Forget “{name}”?", { name }))) return;
-      await request("DELETE", `${route}/${encodeURIComponent(name)}`);
+      await request("DELETE", `${route}/${encodeURIComponent(item.name)}${part}`, { query });
       await refresh();
     });
-    const element = h(
+    const about = h("div", {}, h("h3", {}, item.name), h("small", {}, describe(item, forget)));
+    return h(
       "li.joined",
       {},
-      h("div", {}, h("h3", {}, name), detail),
-      button(t("Forget"), forget),
+      about,
+      button(t("Forget"), () => forget(item.name)),
     );
-    return { element, update: (item) => setText(detail, describe(item)) };
+  }
+
+  const refresh = poll(route, 3, signal, trouble, (items) => {
+    if (JSON.stringify(items) !== shown) fill(list, items.map(row));
+    shown = JSON.stringify(items);
   });
-  const refresh = poll(route, 3, signal, trouble, (items) =>
-    update(items.map((item) => ({ ...item, id: item.name }))),
-  );
   return [trouble.element, list, notice.element];
 }

@@ -27,15 +27,14 @@ export function optionsPanel(features, signal, viewer) {
   });
   const labels = { skin: t("Skin mask"), direction: t("Face direction"), person: t("Names") };
   let shown = own;
-  const extras = features.extras
-    .filter((extra) => extra in labels)
-    .map((value) => {
-      function onchange({ target }) {
-        const others = shown.with.filter((extra) => extra !== value);
-        change({ with: target.checked ? [...others, value] : others });
-      }
-      return toggle(labels[value], { value, onchange });
-    });
+  const offered = features.extras.filter((extra) => extra in labels);
+  const extras = offered.map((value) => toggle(labels[value], { value, onchange: changeExtras }));
+  function changeExtras() {
+    const ticked = extras
+      .filter(({ control }) => control.checked)
+      .map(({ control }) => control.value);
+    change({ with: [...shown.with.filter((extra) => !offered.includes(extra)), ...ticked] });
+  }
   const name = input("id", { value: own.id, onchange: () => change({ id: name.value.trim() }) });
 
   const engineField = Object.assign(field(t("Engine"), engine), {

@@ -1,4 +1,5 @@
 import { button, h, input, setText, toggle } from "../dom.js";
+import { toHiragana } from "../hiragana.js";
 import { t } from "../language.js";
 import { Notice } from "../notice.js";
 import { openWebcam } from "../video/sources.js";
@@ -6,12 +7,6 @@ import { Viewer, clearestSign } from "../video/viewer.js";
 import { signCard } from "./sign-card.js";
 
 const HOLD_SECONDS = 0.5;
-
-/** Katakana and half-width forms are read as hiragana. */
-export const toHiragana = (text) =>
-  text
-    .normalize("NFKC")
-    .replace(/[ァ-ヴ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60));
 
 /** Checks the chosen sign, then moves on through `order`, or through a word that was typed. */
 export function practicePanel(byKana, order, signal, { onchosen, oncorrect }) {
