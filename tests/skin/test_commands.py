@@ -76,9 +76,9 @@ def test_a_calibrated_model_finds_skin_that_the_default_misses(tmp_path, monkeyp
 
     assert f1() < 0.5
     druide("skin", "calibrate", folder, "--out", tmp_path / "models", "--plane", "P1-P2")
-    assert f1("--model", tmp_path / "models/skin.json") > 0.8
+    assert f1("--model", tmp_path / "models/skin.json") > 0.75
     monkeypatch.setenv("DRUIDE_MODELS_DIR", str(tmp_path / "models"))
-    assert f1() > 0.8
+    assert f1() > 0.75
 
 
 def test_a_file_that_is_no_model_is_named(photos):

@@ -137,7 +137,7 @@ def test_the_colour_gradient_sees_an_edge_that_grey_does_not(operator):
     gradient = colour_gradient(image, operator)
     assert gradient[10, 10] == pytest.approx(np.hypot(100, 51) / 3**0.5, rel=1e-3)
     np.testing.assert_allclose(colour_gradient(image.swapaxes(0, 1), operator), gradient.T)
-    mask = subtract_edges(np.full((20, 20), 255, np.uint8), image, operator=operator)
+    mask = subtract_edges(np.full((20, 20), 255, np.uint8), gradient)
     assert [blob.box for blob in find_blobs(mask)] == [(0, 0, 9, 20), (11, 0, 9, 20)]
 
 

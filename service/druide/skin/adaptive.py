@@ -25,6 +25,8 @@ BIAS = 0.8
 FIRST_PIXELS, FIRST_ROUNDS = 40_000, 3
 UPDATE_PIXELS = 8_000
 UPDATE_SECONDS = 0.5
+PLACE_SECONDS = 0.11
+"""The map of places is too blurred to need drawing on every frame."""
 MEMORY_SECONDS = 1.5
 """The time constant with which video follows a change."""
 TINT_STEP = 0.03
@@ -93,7 +95,12 @@ class AdaptiveSegmenter:
         self._prior = PRIOR_WEIGHT * model.prior.log_odds + BIAS
         self._look: Look | None = None
         self._table = model.prior.levels
-        self._learnt_at = -math.inf
+        self._place: Image = np.empty((0, 0), np.uint8)
+        self._learnt_at = self._placed_at = -math.inf
+
+    @property
+    def has_learnt(self) -> bool:
+        return self._look is not None
 
     def likelihood(self, image: Image, people: People = NOBODY, time: float = 0.0) -> Image:
         """Log odds as levels: skin from 128 up. `people` must be surely there."""
@@ -101,8 +108,10 @@ class AdaptiveSegmenter:
         levels = self.colour_likelihood(image)
         if self._look is None or not people:
             return levels
-        place = cv2.resize(as_levels(place_log_odds(people, image.shape)), image.shape[1::-1])
-        return cv2.addWeighted(levels, 1, place, 1, -128)
+        if abs(time - self._placed_at) >= PLACE_SECONDS or self._place.shape != levels.shape:
+            place = as_levels(place_log_odds(people, image.shape))
+            self._place, self._placed_at = cv2.resize(place, image.shape[1::-1]), time
+        return cv2.addWeighted(levels, 1, self._place, 1, -128, levels)
 
     def colour_likelihood(self, image: Image) -> Image:
         """By what has been learnt so far, wherever the pixel lies."""

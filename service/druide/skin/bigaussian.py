@@ -131,7 +131,7 @@ def estimate_light(model: BigaussianModel, image: Image) -> Light:
     thresholds = np.ceil(255 * steps).astype(int)
 
     def areas(values: Image) -> Floats:
-        return np.cumsum(np.bincount(values.ravel(), minlength=256)[::-1])[::-1][thresholds]
+        return np.array([np.count_nonzero(values >= threshold) for threshold in thresholds])
 
     first = likelihood(model, small)
     threshold = int(thresholds[global_minimum(areas(first))])

@@ -1,11 +1,12 @@
 """Connected regions of a skin mask."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from druide.arrays import Image
+from druide.arrays import Floats, Image
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,16 @@ class Blob:
     def box(self) -> tuple[int, int, int, int]:
         return self.x, self.y, self.mask.shape[1], self.mask.shape[0]
 
+    def moved(self, right: int, down: int) -> "Blob":
+        return Blob(self.x + right, self.y + down, self.mask, self.area)
+
+    def ellipse(self) -> tuple[Floats, float, float]:
+        """Its centroid within `mask`, its RMS radius, and its long axis's clockwise angle."""
+        m = cv2.moments(self.mask, binaryImage=True)
+        centroid = np.array([m["m10"], m["m01"]]) / m["m00"] + 0.5
+        radius = math.sqrt((m["mu20"] + m["mu02"]) / m["m00"] + 1)
+        return centroid, radius, math.atan2(2 * m["mu11"], m["mu20"] - m["mu02"]) / 2
+
 
 def find_blobs(mask: Image, least_area: float = 1, most: int | None = None) -> list[Blob]:
     """Largest first. Pixels join only through their sides, so a thin edge is enough to part two."""
@@ -32,3 +43,14 @@ def find_blobs(mask: Image, least_area: float = 1, most: int | None = None) -> l
         own = labels[y : y + height, x : x + width] == label
         blobs.append(Blob(x, y, own.view(np.uint8) * np.uint8(255), area))
     return blobs
+
+
+def regrow(blob: Blob, skin: Image) -> Blob:
+    """Gives a blob back the rim and the creases that edge subtraction took from the mask `skin`."""
+    x, y, width, height = blob.box
+    left, top = min(1, x), min(1, y)
+    around = skin[y - top : y + height + 1, x - left : x + width + 1]
+    mask = np.zeros_like(around)
+    mask[top : top + height, left : left + width] = blob.mask
+    mask = cv2.dilate(mask, np.ones((3, 3), np.uint8)) & around
+    return Blob(x - left, y - top, mask, cv2.countNonZero(mask))

@@ -31,8 +31,16 @@ def _dot(first: list[Floats], second: list[Floats]) -> Floats:
     return total
 
 
-def subtract_edges(
-    mask: Image, image: Image, threshold: float = 40, operator: Operator = "sobel"
-) -> Image:
-    """The mask without the pixels whose colour gradient exceeds `threshold`."""
-    return mask * (colour_gradient(image, operator) <= threshold)
+def gradient_within(mask: Image, image: Image, operator: Operator = "sobel") -> Floats:
+    """The colour gradient inside the mask's bounding box, and 0 elsewhere, to save time."""
+    x, y, width, height = cv2.boundingRect(mask)
+    around = np.s_[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1]
+    gradient = np.zeros(mask.shape, np.float32)
+    gradient[around] = colour_gradient(image[around], operator)
+    return gradient
+
+
+def subtract_edges(mask: Image, gradient: Floats, threshold: float = 40) -> Image:
+    """The mask without the pixels whose gradient exceeds `threshold`."""
+    smooth: Image = mask * (gradient <= threshold)
+    return smooth
