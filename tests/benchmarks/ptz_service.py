@@ -59,7 +59,7 @@ def pan_directions(device, since):
 
 def follow(stack, server, delay=0.2, zoom=1.0):
     device, view = Device(D100.altered(delay=delay)), D100.field_of_view(zoom)
-    step, speed = min(20, 0.3 * view) if zoom > 1 else 20, min(8, view / 4)
+    step, speed = min(20, view / 3), min(8, view / 4)
     start, pace, set_off = 0.0, 0.0, time.monotonic()
 
     def walk(_):
@@ -92,11 +92,12 @@ def follow(stack, server, delay=0.2, zoom=1.0):
     # The picture that shows the step was taken `delay` ago: that is when the subject moved.
     start = step
     began, times, errors = watch(5)
-    off_centre = times[~(errors < 0.05 * view)].max(initial=0)
+    tolerance = max(0.05 * view, 0.5)
+    off_centre = times[~(errors < tolerance)].max(initial=0)
     stopped = max((at for at, body in device.heard if body == STOP), default=began) - began + delay
     reversals = np.count_nonzero(np.diff(pan_directions(device, began)))
     print(
-        f"  {step:.1f}° step: within 5% of the view after {off_centre:.2f} s, at rest after "
+        f"  {step:.1f}° step: within {tolerance:.1f}° after {off_centre:.2f} s, at rest after "
         f"{stopped:.2f} s, {errors[-1]:.2f}° off, {reversals} reversal(s)"
     )
 

@@ -131,6 +131,9 @@ def test_a_face_that_the_tracker_renumbers_is_kept():
     script.show(result(face(1, 320, 240)))
     assert script.show(result(face(1, 320, 240, seen=False), face(5, 500, 240)))[-1].real > 0
     assert script.target == 5
+    script.show(result(face(1, 320, 240, seen=False), face(5, 500, 240)), 2)
+    script.show(result(face(1, 320, 240), face(5, 500, 240)))
+    assert script.target == 5
 
 
 def test_a_person_is_followed_by_name_alone():

@@ -155,7 +155,7 @@ async def calibrate_camera(
         str | None, Body(embed=True, description="By default the followed one, or its namesake")
     ] = None,
 ) -> CameraStatus:
-    """Moves the camera for about 35 s, and answers when done. Any manual command ends it."""
+    """Moves the camera for about 40 s, and answers when done. Any manual command ends it."""
     await camera.calibrate(stream)
     return camera.status()
 

@@ -186,7 +186,7 @@ def calibrate(
     stream: Annotated[str | None, Option(help="By default the one that it follows.")] = None,
     forget: Annotated[bool, Option("--forget", help="Go back to the profile.")] = False,
 ) -> None:
-    """Measure the view, the directions, the speeds and the video's delay. It takes 35 s."""
+    """Measure the view, the directions, the speeds and the video's delay. It takes 40 s."""
     if forget:
         _send(context, "DELETE", camera, "calibration")
     else:

@@ -58,7 +58,7 @@ class Calibrator:
         self._shifts.append((captured, shift))
 
     async def run(self) -> Calibration:
-        """Takes about 35 seconds, and leaves the camera as it found it."""
+        """Takes about 40 seconds, and leaves the camera as it found it."""
         self._origin, zoom = await self._head.read_position(), await self._head.read_zoom()
         try:
             calibration = await self._measure()

@@ -8,6 +8,8 @@ from druide.wire.results import Face
 
 HANDOVER_TIME = 0.6
 HANDOVER_SIZE = 1.35
+PROBATION = 2.0
+"""After this long a stand-in is ours, and what is left of the old track is a ghost."""
 
 
 class Choice(NamedTuple):
@@ -18,6 +20,7 @@ class Choice(NamedTuple):
     """Tracks seen at the same time as ours, which are therefore other people."""
     height: float = 0.0
     seen_at: float = -math.inf
+    track_seen_at: float = -math.inf
 
     def among(self, faces: list[Face]) -> bool:
         """Whether the face is still tracked, even if it is turned away or hidden."""
@@ -32,10 +35,14 @@ def choose(
     if face is None:
         return choice, None
     # Ours may yet come back from behind whoever stands in for it.
-    standing_in = face.track != choice.track and any(f.track == choice.track for f in faces)
-    track, stand_in = (choice.track, face.track) if standing_in else (face.track, None)
+    awaited = now < choice.track_seen_at + PROBATION and choice.track in (f.track for f in faces)
+    if face.track != choice.track and awaited:
+        choice = choice._replace(stand_in=face.track)
+    else:
+        choice = choice._replace(track=face.track, stand_in=None, track_seen_at=now)
     known = choice.bystanders.intersection(f.track for f in faces)
-    return Choice(track, stand_in, known.union(seen) - {face.track}, face.box[3], now), face
+    others = known.union(seen) - {face.track}
+    return choice._replace(bystanders=others, height=_height(face), seen_at=now), face
 
 
 def _pick(
