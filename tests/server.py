@@ -14,7 +14,7 @@ import httpx
 import psutil
 from websockets.sync.client import connect
 
-PATIENCE = 60
+PATIENCE = int(os.environ.get("DRUIDE_TEST_PATIENCE", 60))
 DRUIDE = [sys.executable, "-c", "from druide.cli.main import app; app(prog_name='druide')"]
 
 

@@ -26,30 +26,31 @@ def engine_seconds(server):
 
 
 def round_trips(server, jpegs):
-    times = []
+    """(round trip, the worker's own decoding and analysis) for each picture, in ms."""
+    times, before = [], 0
     with server.socket("/v1/live") as socket:
         for index, jpeg in enumerate(jpegs):
             started = time.perf_counter()
             socket.send(json.dumps({"time": index / 30}))
             socket.send(jpeg)
             socket.recv()
-            times.append(time.perf_counter() - started)
-        return np.array(times), megabytes(server)
+            round_trip, total = time.perf_counter() - started, engine_seconds(server)
+            times.append((round_trip, total - before))
+            before = total
+        return 1000 * np.array(times), megabytes(server)
 
 
 def one_client(folder):
-    jpegs = [encode_jpeg(image) for image in footage(0, 600)]
+    jpegs = [encode_jpeg(image) for image in footage(0, 300)]
     started = time.monotonic()
     with Server(folder) as server:
         server.http.get("/readyz").raise_for_status()
         print(f"Ready after {time.monotonic() - started:.2f} s, with {megabytes(server)} MB")
         times, memory = round_trips(server, jpegs)
-        engine = engine_seconds(server) / len(jpegs)
     print(f"With one live client: {sum(memory)} MB {memory}")
-    print(
-        f"Mean round trip {times.mean() * 1000:.2f} ms, of which decoding and analysis "
-        f"{engine * 1000:.2f} ms: the socket adds {(times.mean() - engine) * 1000:.2f} ms"
-    )
+    added = times[:, 0] - times[:, 1]
+    print(f"Decoding and analysis take {times[:, 1].mean():.2f} ms on average")
+    print(f"The socket adds {np.median(added):.2f} ms (median), {added.mean():.2f} ms (mean)")
 
 
 def largest(kind, mode, **options):

@@ -5,6 +5,11 @@ import time
 
 import pytest
 
+from druide.ptz.profile import load_profile
+from druide.ptz.simulator.device import Device
+from druide.ptz.simulator.line import Line
+from druide.ptz.simulator.ports import serve_terminal
+from druide.ptz.simulator.studio import running_line
 from tests.ray_cluster import is_isolated, ray_cluster
 from tests.rtsp import LOGIN
 from tests.server import DRUIDE, Server, clean_environment, free_port, receive, wait_for
@@ -47,7 +52,18 @@ def test_results_equal_the_local_pools_with_enrolments_too(front, server, jpegs,
     assert still != front.http.post("/v1/analyze", content=jpeg).json()
 
 
-def test_streams_spread_to_a_new_node_and_outlive_it(cluster, front, camera):
+@pytest.fixture
+def head(front):
+    """A simulated PTZ camera on a pseudo-terminal of the front's."""
+    device = Device(load_profile())
+    with running_line(Line([device]), [serve_terminal]) as (url,):
+        front.http.post("/v1/cameras", json={"id": "ptz", "url": url}).raise_for_status()
+        wait_for(lambda: front.http.get("/v1/cameras/ptz").json()["online"])
+        yield device
+        front.http.delete("/v1/cameras/ptz")
+
+
+def test_streams_spread_to_a_new_node_and_outlive_it(cluster, front, camera, head):
     node = cluster.add_node(num_cpus=1, object_store_memory=10**8)
 
     def lands_on_the_new_node():
@@ -64,16 +80,21 @@ def test_streams_spread_to_a_new_node_and_outlive_it(cluster, front, camera):
             before = [receive(events, "frame")]
             while not before[-1]["spelled"]:
                 before.append(receive(events, "frame"))
+            # The clip does not answer the camera's moves, so a following camera keeps turning.
+            front.http.put("/v1/cameras/ptz/follow", json={"stream": "far"}).raise_for_status()
+            wait_for(lambda: head.moving, "following")
             killed = time.monotonic()
             cluster.remove_node(node, allow_graceful=False)
             while (message := receive(events))["type"] == "frame":
                 before.append(message)
             assert message["state"] == "retrying"
+            wait_for(lambda: not head.moving, "the stop", timeout=5)
             receive(events, "state", state="live")
             print(f"Live again after {(away := time.monotonic() - killed):.1f} s")
             after = [receive(events, "frame")]
             while not after[-1]["spelled"]:
                 after.append(receive(events, "frame"))
+        wait_for(lambda: front.http.get("/v1/cameras/ptz").json()["follow"]["state"] == "following")
         assert front.stream("far")["worker"] == front.stream("near")["worker"]
     assert away < 30
     assert min(t for f in after for t in tracks(f)) > max(t for f in before for t in tracks(f))

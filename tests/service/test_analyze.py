@@ -84,7 +84,9 @@ def test_health_and_pages(server):
 
 
 def test_the_front_process_loads_no_vision_library():
-    code = "import sys, druide.cli.main, druide.api.listener; print(*sys.modules)"
+    code = (
+        "import sys, druide.cli.main, druide.api.listener, druide.api.server; print(*sys.modules)"
+    )
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )

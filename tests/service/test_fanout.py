@@ -63,7 +63,9 @@ def test_a_client_that_never_reads_loses_old_frames_and_slows_no_one(server):
     count = 200
     with (
         server.socket("/v1/live?id=busy&drop=false&with=skin") as pusher,
-        server.socket("/v1/streams/busy/events", sock=narrow, max_queue=1) as slow,
+        server.socket(
+            "/v1/streams/busy/events", sock=narrow, max_queue=1, ping_interval=None
+        ) as slow,
         server.socket("/v1/streams/busy/events") as quick,
     ):
         for index in range(count):

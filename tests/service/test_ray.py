@@ -17,6 +17,7 @@ def test_a_missing_extra_is_a_clear_error(tmp_path):
 
 
 @pytest.mark.timeout(600)
-def test_on_a_real_cluster():
-    command = isolated("-m", "pytest", "-xsq", "-p", "no:cacheprovider", "tests/service/on_ray.py")
+def test_on_a_real_cluster(tmp_path):
+    options = ["-xsq", "-p", "no:cacheprovider", "--basetemp", tmp_path / "inner"]
+    command = isolated("-m", "pytest", *options, "tests/service/on_ray.py")
     assert subprocess.run(command).returncode == 0

@@ -6,11 +6,10 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import uvicorn
 
-from druide.api.server import build_api, guarded
 from druide.app import Service
 from druide.errors import DruideError
 from druide.logs import configure_logs
@@ -60,8 +59,9 @@ def _url(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def _serve(settings: Settings, listener: socket.socket) -> None:
-    service = Service(settings, _url(listener))
+def _http_server(service: Service) -> uvicorn.Server:
+    from druide.api.server import build_api, guarded
+
     config = uvicorn.Config(
         guarded(build_api(service), service),
         lifespan="off",
@@ -74,19 +74,29 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
         ws_max_size=2 * MAX_PICTURE_BYTES,
         ws_per_message_deflate=False,
     )
-    server = _Server(config)
+    config.load()
+    return _Server(config)
+
+
+async def _serve(settings: Settings, listener: socket.socket) -> None:
+    service = Service(settings, _url(listener))
     loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task
+    # Importing the routes takes about as long as starting a worker, so they go side by side.
+    building = loop.run_in_executor(None, _http_server, service)
+
+    def on_signals(action: Callable[[], object]) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(action))
 
     def stop() -> None:
-        if task and not server.started and not server.should_exit:
-            task.cancel()
         server.should_exit = True
-        service.cameras.halt()
         service.streams.stop()  # ends previews, for which uvicorn would wait
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+    on_signals(task.cancel)
     async with service.running():
+        server = await building
+        on_signals(stop)
         log.info("Serving at %s", service.url)
         if settings.public_url:
             log.info("Its address through the proxy is %s", settings.public_url)

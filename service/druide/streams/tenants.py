@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
@@ -23,6 +24,9 @@ from druide.wire.streams import Source
 
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 4.0
+GRACE = 0.05
+"""A frame that has waited longer gives way to a newer one. Until then it is kept: a detector's
+turn takes longer than one frame lasts, and the cheap frames after it soon catch up."""
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +37,6 @@ class Pending(NamedTuple):
     load: Callable[[], Picture]
     time: float
     frame: int
-    dropped: int
     captured: float
     decode_seconds: float | None = None
     """None for a socket's picture, which `load` decodes."""
@@ -52,9 +55,9 @@ class Tenant:
 
     def feed(self, command: Feed, arrived: float) -> Analysed:
         load = partial(decode_picture, command.picture)
-        return self.analyse(Pending(load, command.time, command.frame, command.dropped, arrived))
+        return self.analyse(Pending(load, command.time, command.frame, arrived), command.dropped)
 
-    def analyse(self, pending: Pending) -> Analysed:
+    def analyse(self, pending: Pending, dropped: int) -> Analysed:
         started = time.monotonic()
         picture = pending.load()
         loaded = time.monotonic()
@@ -62,7 +65,7 @@ class Tenant:
         result = analyzer.update(picture.image, pending.time, full_size=picture.full_size)
         analysed = time.monotonic()
 
-        result.source, result.frame, result.dropped = self._name, pending.frame, pending.dropped
+        result.source, result.frame, result.dropped = self._name, pending.frame, dropped
         if pending.decode_seconds is not None:
             result.decoded_at = round(time.time() - (analysed - pending.captured), 4)
         text = result.model_dump_json()
@@ -74,7 +77,7 @@ class Tenant:
             "serialise": time.monotonic() - analysed,
         }
         progress = Progress(
-            pending.frame + 1, pending.dropped, analyzer.next_track, analyzer.next_seq, pending.time
+            pending.frame + 1, dropped, analyzer.next_track, analyzer.next_seq, pending.time
         )
         size = result.width, result.height
         return Analysed(self.key, text, size, result.spelled, progress, pending.captured, stages)
@@ -106,7 +109,7 @@ class Tenant:
 
 
 class PullingTenant(Tenant):
-    """Reads its source on a thread of its own, and keeps only the newest frame for analysis."""
+    """Reads its source on a thread of its own, and keeps only the newest frames for analysis."""
 
     def __init__(
         self, command: Open, source: Source, analysis: Executor, report: Callable[[Report], None]
@@ -117,9 +120,10 @@ class PullingTenant(Tenant):
         self._report = report
         self._converter = FrameConverter()
         self._cap = RateCap()
-        self._next_frame, self._dropped = command.progress.next_frame, command.progress.dropped
+        self._next_frame = command.progress.next_frame
+        self._analysed = self._next_frame - command.progress.dropped
         self._last_seen = command.progress.time, time.monotonic()
-        self._waiting: Pending | None = None
+        self._waiting: deque[Pending] = deque(maxlen=3)
         self._fault: str | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -156,28 +160,28 @@ class PullingTenant(Tenant):
 
     def _offer(self, item: SourceFrame, moment: float, now: float) -> None:
         self._next_frame += item.skipped + 1
-        self._dropped += item.skipped
         if not self._cap.admits(moment, self.wanted[0].max_fps):
-            self._dropped += 1
             return
         load = partial(self._converter.convert, item.frame, item.pixel_aspect)
+        pending = Pending(load, moment, self._next_frame - 1, now, item.decode_seconds)
         with self._lock:
-            replaced = self._waiting is not None
-            self._dropped += replaced
-            self._waiting = Pending(
-                load, moment, self._next_frame - 1, self._dropped, now, item.decode_seconds
-            )
-        # One place in the queue for each stream, so overloaded streams take turns.
-        if not replaced:
-            self._analysis.submit(self._analyse_newest)
+            # One place in the queue for each stream, so overloaded streams take turns.
+            if not self._waiting:
+                self._analysis.submit(self._take_turn)
+            self._waiting.append(pending)
 
-    def _analyse_newest(self) -> None:
+    def _take_turn(self) -> None:
         with self._lock:
-            pending, self._waiting = self._waiting, None
-        if pending is None or self._closed.is_set():
-            return
+            pending = self._waiting.popleft()
+            while self._waiting and time.monotonic() - pending.captured > GRACE:
+                pending = self._waiting.popleft()
+            if self._closed.is_set():
+                return
+            if self._waiting:
+                self._analysis.submit(self._take_turn)
         try:
-            self._report(self.analyse(pending))
+            self._report(self.analyse(pending, dropped=pending.frame - self._analysed))
+            self._analysed += 1
             self._fault = None
         except Exception as error:
             fault = f"A frame could not be analysed: {error}"

@@ -17,6 +17,7 @@ HOST = "druide.streams.host:Host"
 """What runs inside a worker. The front only names it, to keep its libraries out."""
 START_TIMEOUT = 60.0
 CALL_TIMEOUT = 120.0
+WATCH_STEP = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -83,9 +84,8 @@ class Worker:
         self._replies: dict[int, asyncio.Future[Any]] = {}
         self._numbers = itertools.count()
         self._clock_offsets: deque[float] = deque(maxlen=20)
-        self._deadline = asyncio.get_running_loop().call_later(
-            delay + START_TIMEOUT, self.end, f"it did not start within {START_TIMEOUT:g} s"
-        )
+        self._silence = -delay
+        self._watchdog = asyncio.create_task(self._watch())
         self.task = asyncio.create_task(self._run(backend, delay))
         self.task.add_done_callback(self._mourn)
 
@@ -117,6 +117,13 @@ class Worker:
         except OSError as error:
             self.fate = str(error)
 
+    async def _watch(self) -> None:
+        """Counts its own steps, not the clock: a machine that was paused is no hung worker."""
+        while self._silence < (limit := self._timeout if self.ready else START_TIMEOUT):
+            await asyncio.sleep(WATCH_STEP)
+            self._silence += WATCH_STEP
+        self.end(f"it {'hung for' if self.ready else 'did not start within'} {limit:g} s")
+
     def _deliver(self, report: Report) -> None:
         match report:
             case messages.Analysed():
@@ -135,10 +142,7 @@ class Worker:
                 self._clock_offsets.append(time.monotonic() - clock)
                 self.ready = True
                 self.settled.set()
-                self._deadline.cancel()
-                self._deadline = asyncio.get_running_loop().call_later(
-                    self._timeout, self.end, f"it hung for {self._timeout:g} s"
-                )
+                self._silence = 0
             case messages.Failed(reason):
                 self.end(reason)
 
@@ -147,7 +151,7 @@ class Worker:
             log.error("The link to worker %s failed", self.place, exc_info=error)
         self.ready = False
         self.settled.set()
-        self._deadline.cancel()
+        self._watchdog.cancel()
         self._on_lost(self)
         for reply in self._replies.values():
             if not reply.done():
