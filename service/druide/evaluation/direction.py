@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from pydantic import BaseModel
+from pydantic import BaseModel, FiniteFloat
 
 from druide.arrays import Image
 from druide.pipeline.analysis import analyze_picture
@@ -14,7 +14,7 @@ _OPTIONS = PictureOptions.model_validate({"with": "direction"})
 
 class Pose(BaseModel):
     file: str
-    pan_deg: float
+    pan_deg: FiniteFloat
     """Positive toward the picture's left: the opposite of yaw."""
 
 
