@@ -93,7 +93,9 @@ export class Viewer {
   #draw() {
     const context = this.#canvas.getContext("2d");
     const size = [this.#screen.clientWidth, this.#screen.clientHeight];
-    [this.#canvas.width, this.#canvas.height] = size.map((side) => side * devicePixelRatio);
+    const [width, height] = size.map((side) => Math.round(side * devicePixelRatio));
+    if (width === this.#canvas.width && height === this.#canvas.height) context.reset();
+    else Object.assign(this.#canvas, { width, height });
     context.scale(devicePixelRatio, devicePixelRatio);
     if (this.result) drawResult(context, this.result, this.#place(), this.#bitmap, this.followed);
   }
