@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from druide.arrays import Floats, Image
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Crop:
     """Coordinates count from a pixel's corner, as boxes do, in the crop and in the picture."""
 
@@ -39,24 +40,28 @@ class Crop:
     ) -> Image:
         """`smooth` averages four samples a pixel where one would alias."""
         fine = 2 if smooth and self.step > 1.5 else 1
-        matrix = self._matrix()
-        matrix[:, :2] /= fine
-        matrix[:, 2] += matrix[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV counts from pixel centres
+        (cos, _, x), (sin, _, y) = self._matrix.tolist()
+        cos, sin = cos / fine, sin / fine
+        # OpenCV counts from the centres of pixels.
+        matrix = np.array(
+            [[cos, -sin, x + (cos - sin - 1) / 2], [sin, cos, y + (sin + cos - 1) / 2]]
+        )
         size = (self.size[0] * fine, self.size[1] * fine)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         pixels = cv2.warpAffine(image, matrix, size, flags=flags, borderMode=border)
         return cv2.resize(pixels, self.size, interpolation=cv2.INTER_AREA) if fine > 1 else pixels
 
     def to_picture(self, points: Floats) -> Floats:
-        matrix = self._matrix()
+        matrix = self._matrix
         outside: Floats = points @ matrix[:, :2].T + matrix[:, 2]
         return outside
 
     def from_picture(self, points: Floats) -> Floats:
-        matrix = self._matrix()
+        matrix = self._matrix
         inside: Floats = (points - matrix[:, 2]) @ matrix[:, :2] / self.step**2
         return inside
 
+    @cached_property
     def _matrix(self) -> Floats:
         cos, sin = self.step * math.cos(self.angle), self.step * math.sin(self.angle)
         x, y = self.size[0] / 2, self.size[1] / 2

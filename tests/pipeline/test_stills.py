@@ -30,6 +30,10 @@ def test_a_face_and_its_hand(signer):
     assert face.keypoints.right_eye[0] < face.keypoints.nose[0] < face.keypoints.left_eye[0]
 
 
+def test_a_fist_is_no_face():
+    assert len(analyze_picture(decode_picture(holding("さ", (640, 480))).image).faces) == 1
+
+
 def test_each_hand_goes_to_its_own_face(signer):
     result = analyze_picture(np.hstack([signer, signer]))
     assert len(result.hands) == len(result.faces) == 2

@@ -50,6 +50,11 @@ def test_ids_go_on_across_a_change_of_size(signer):
     assert (large.faces[0].track, small.faces[0].track, small.width) == (50, 52, 128)
 
 
+def test_ids_hold_at_one_frame_in_five_seconds(signer):
+    results = follow(VideoAnalyzer(), [(signer, 5.0 * step) for step in range(3)])
+    assert {(result.faces[0].track, result.hands[0].track) for result in results} == {(1, 2)}
+
+
 def test_a_pause_in_spelling_keeps_the_tracks():
     frames = [(decode_picture(jpeg).image, time) for jpeg, time in spelling("かさ")]
     analyzer = VideoAnalyzer()

@@ -7,7 +7,7 @@ import numpy as np
 
 from druide import boxes
 from druide.anchors import AnchorDetector, Detection
-from druide.arrays import Image
+from druide.arrays import Floats, Image
 from druide.crops import Crop
 from druide.faces.face import FaceBox
 
@@ -20,6 +20,7 @@ CROWD_SIDE = 1280
 CROWD_FACE = 1 / 20  # of the longer side: beside a face this small, there may be smaller ones
 CANDIDATE = 0.15
 THRESHOLD = 0.525
+CONVINCING = 0.8
 LOOK_PIXELS = 96
 LOOK_MARGINS = (4.3, 3.2)  # the side of each close look, in face sizes
 UPRIGHT = 20  # degrees of lean that the network does not mind
@@ -39,10 +40,13 @@ def find_faces(image: Image) -> list[FaceBox]:
     return faces
 
 
-def propose(image: Image, side: int, threshold: float) -> list[FaceBox]:
-    """Candidates from one pass over the picture, scaled to a longer side of `side`."""
+def propose(
+    image: Image, side: int, threshold: float, region: Floats | None = None
+) -> list[FaceBox]:
+    """Candidates from one pass over the picture or a region, at the scale of `side`."""
     height, width = image.shape[:2]
-    crop = Crop.covering(np.array([0, 0, width, height]), max(width, height) / side)
+    region = np.array([0, 0, width, height]) if region is None else region
+    crop = Crop.covering(region, max(width, height) / side)
     if side < LOOK_PIXELS:
         crop = Crop(crop.centre, crop.step, (LOOK_PIXELS, LOOK_PIXELS))
     return [_as_face(found) for found in FULL_RANGE.detect(image, crop, threshold)]
@@ -74,6 +78,16 @@ def apart_from(known: list[FaceBox], faces: list[FaceBox]) -> list[FaceBox]:
         return faces
     taken = np.array([face.box for face in known])
     return [face for face in faces if boxes.cover(face.box, taken).max() < 0.55]
+
+
+def apart_from_hands(hands: list[Floats], faces: list[FaceBox]) -> list[FaceBox]:
+    """A fist can pass for a face, though not for a convincing one."""
+    return [
+        face
+        for face in faces
+        if face.score > CONVINCING
+        or all(boxes.intersection(face.box, hand) < 0.7 * boxes.area(face.box) for hand in hands)
+    ]
 
 
 def _confirm(image: Image, candidate: FaceBox) -> FaceBox | None:

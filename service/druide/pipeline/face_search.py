@@ -2,8 +2,10 @@
 
 import math
 
+from druide.arrays import Floats
 from druide.faces import detector
 from druide.faces.face import FaceBox
+from druide.pipeline.watch import Watch
 from druide.tracking.face_track import SURE, FaceTrack
 from druide.tracking.faces import FaceTracker
 from druide.tracking.frame import Frame
@@ -12,7 +14,7 @@ from druide.tracking.ids import ABSENCE
 SEARCH_EVERY = 0.45  # seconds
 HURRIED_SEARCH_EVERY = 0.19
 FINE_SEARCH_EVERY = 2.0
-CHECK_EVERY = 0.19
+CHECK_EVERY = 0.26
 HURRIED_CHECK_EVERY = 0.06
 STILL_THERE = 0.4  # a known face needs less proof than a new one
 PROPOSED = 0.3
@@ -22,19 +24,19 @@ class FaceSearch:
     def __init__(self, tracker: FaceTracker, *, thrifty: bool) -> None:
         self._tracker = tracker
         self._thrifty = thrifty
-        self._searched_at = self._fine_at = -math.inf
+        self._watch = Watch()
+        self._fine_at = -math.inf
 
-    def update(self, frame: Frame) -> list[FaceBox]:
+    def update(self, frame: Frame, hands: list[Floats]) -> list[FaceBox]:
         tracker = self._tracker
         tracker.predict(frame)
         due = [track for track in tracker.tracks if self._is_due(track, frame)]
         found = [face for track in due for face in self._check(track, frame)]
         missing = any(not t.face.seen and frame.time - t.seen_at < ABSENCE for t in tracker.tracks)
         wait = HURRIED_SEARCH_EVERY if missing else SEARCH_EVERY
-        if not self._thrifty or frame.time - self._searched_at >= wait:
+        if not self._thrifty or frame.time - self._watch.looked_at >= wait:
             resting = [t.face for t in tracker.tracks if t.face.seen and t not in due]
-            new = detector.apart_from(found + resting, self._search(frame))
-            found += detector.confirm(frame.image, new)
+            found += detector.apart_from_hands(hands, self._search(frame, found + resting))
         tracker.correct(frame, detector.distinct(found), due, spawn_above=SURE)
         return tracker.faces(frame)
 
@@ -53,12 +55,15 @@ class FaceSearch:
         )
         return [face for face in near if track.could_be(face)]
 
-    def _search(self, frame: Frame) -> list[FaceBox]:
-        self._searched_at = frame.time
+    def _search(self, frame: Frame, known: list[FaceBox]) -> list[FaceBox]:
         coarse, fine, finest = detector.SEARCH_SIDES
-        sides = [coarse]
+        region = self._watch.look(frame, [face.box for face in known]) if self._thrifty else None
+        proposed = []
+        if region is not None or not self._thrifty:
+            proposed += detector.propose(frame.image, coarse, PROPOSED, region)
         # Faces too small for the coarse pass are far away, and slow to cross the picture.
         if frame.time - self._fine_at >= FINE_SEARCH_EVERY:
             self._fine_at = frame.time
-            sides += [detector.CLOSE_UP_SIDE, finest if max(frame.size) > 2 * finest else fine]
-        return [face for side in sides for face in detector.propose(frame.image, side, PROPOSED)]
+            for side in detector.CLOSE_UP_SIDE, finest if max(frame.size) > 2 * finest else fine:
+                proposed += detector.propose(frame.image, side, PROPOSED)
+        return detector.confirm(frame.image, detector.apart_from(known, proposed))

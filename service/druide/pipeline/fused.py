@@ -2,7 +2,7 @@
 
 from druide import boxes
 from druide.arrays import Image
-from druide.faces.detector import find_faces
+from druide.faces.detector import apart_from_hands, find_faces
 from druide.hands.palms import find_hands
 from druide.hands.pose import HandPose
 from druide.pipeline.engine import Scene, SeenHand
@@ -23,6 +23,7 @@ class FusedEngine:
         """Without `thrifty`, every network runs in full on every frame, as a yardstick."""
         self._faces = FaceSearch(FaceTracker(ids), thrifty=thrifty)
         self._hands = HandSearch(HandTracker(ids, thrifty=thrifty), thrifty=thrifty)
+        self._seen: list[SeenHand] = []
         self._reader = SignReader(enrolments.signer)
         self._speller = Speller(self._reader)
 
@@ -32,12 +33,14 @@ class FusedEngine:
     def look(self, image: Image) -> Scene:
         faces = find_faces(image)
         hands = find_hands(image, [face.box for face in faces])
-        return Scene(faces, [self._see(hand) for hand in hands])
+        seen = [self._see(hand) for hand in hands]
+        return Scene(apart_from_hands([hand.box for hand in seen], faces), seen)
 
     def follow(self, frame: Frame) -> Scene:
-        faces = self._faces.update(frame)
+        faces = self._faces.update(frame, [hand.box for hand in self._seen])
         hands = self._hands.update(frame, [face.box for face in faces])
-        return Scene(faces, [self._see(hand) for hand in hands])
+        self._seen = [self._see(hand) for hand in hands]
+        return Scene(faces, self._seen)
 
     def spell(self, frame: Frame, scene: Scene, camera: CameraMotion | None) -> list[Spelled]:
         poses = [

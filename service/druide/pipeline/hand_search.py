@@ -14,11 +14,13 @@ from druide.crops import Crop
 from druide.hands import palms
 from druide.hands.landmarks import span
 from druide.hands.pose import HandPose
+from druide.pipeline.watch import Watch
 from druide.tracking.frame import STILL, Frame
 from druide.tracking.hands import HandTracker
 
 SEARCH_EVERY = 0.49  # seconds
 CLOSER_SEARCH_EVERY = 1.0
+NEAR_SEARCH_PIXELS = 128
 GLANCE_PIXELS = 96
 GLANCE_FACES = 2.5  # the side of a glance, in heights of the nearest face
 DULL_FOR = 0.5  # seconds for which a place that drew a glance draws no other
@@ -37,7 +39,8 @@ class HandSearch:
     def __init__(self, tracker: HandTracker, *, thrifty: bool) -> None:
         self._tracker = tracker
         self._thrifty = thrifty
-        self._searched_at = self._closer_at = self._glanced_at = -math.inf
+        self._watch = Watch()
+        self._closer_at = self._glanced_at = -math.inf
         self._turn = 0
         self._glances = GLANCES_SAVED
         self._previous: Image | None = None
@@ -54,15 +57,23 @@ class HandSearch:
         return self._tracker.hands
 
     def _searches(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
-        if not self._thrifty or frame.time - self._searched_at >= SEARCH_EVERY:
-            self._searched_at = frame.time
+        if not self._thrifty:
             return [palms.whole_picture(frame.size)]
+        if frame.time - self._watch.looked_at >= SEARCH_EVERY:
+            region = self._watch.look(frame, [])
+            step = max(frame.size) / self._search_pixels(frame)
+            return [] if region is None else [Crop.covering(region, step)]
         if frame.time - self._closer_at >= CLOSER_SEARCH_EVERY:
             self._closer_at = frame.time
             self._turn += 1
             if spaces := palms.signing_spaces(faces, frame.size):
                 return [spaces[self._turn % len(spaces)]]
         return []
+
+    def _search_pixels(self, frame: Frame) -> int:
+        """While the known hands are all large, so is any other that could be read beside them."""
+        smallest = min((span(hand.landmarks) for hand in self._tracker.hands), default=0)
+        return NEAR_SEARCH_PIXELS if smallest > max(frame.size) / 5 else palms.PIXELS
 
     def _chase(self, frame: Frame) -> list[Crop]:
         lost = [
@@ -102,12 +113,13 @@ class HandSearch:
             camera = frame.camera / np.array([1, 1, frame.step])
             size, fresh = before.shape[::-1], frame.grey.copy()
             before = cv2.warpAffine(before, camera, size, fresh, borderMode=cv2.BORDER_TRANSPARENT)
-        moving = cv2.threshold(cv2.absdiff(frame.grey, before), MOVED, 255, cv2.THRESH_BINARY)[1]
+        moving = frame.differs_from(before, MOVED)
         if cv2.countNonZero(moving) < SMALLEST_PATCH:
             return None
         moving[self._dull_until > frame.time] = 0
-        for face in faces:
-            frame.blank_out(moving, boxes.grow(face, 1.1))
+        for x, y, width, height in faces:
+            head_and_neck = [x - 0.25 * width, y - 0.3 * height, 1.5 * width, 1.7 * height]
+            frame.blank_out(moving, np.array(head_and_neck))
         for hand in self._tracker.hands:
             frame.blank_out(moving, boxes.grow(boxes.bounding(hand.landmarks), 1.4))
             wrist, knuckle = hand.landmarks[[0, 9], :2] / frame.step

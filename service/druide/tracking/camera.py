@@ -7,12 +7,12 @@ from druide.arrays import Floats, Image
 from druide.tracking.features import flow, middle
 from druide.tracking.frame import STILL, Frame
 
-FEATURES = 40
+FEATURES = 32
 FEWEST = 6
 RENEW_AFTER = 0.3  # seconds
 MATCHED = 10  # grey levels of mismatch
 RIDGE = np.diag([0, 0, 1e-3, 1e-3, 0.03, 0.03])  # for when the features are bunched together
-NOISE = 0.025  # thumbnail pixels: less motion than this is none
+NOISE = 0.06  # thumbnail pixels: less motion than this is none
 
 
 class CameraTracker:

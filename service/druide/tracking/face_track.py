@@ -13,6 +13,7 @@ from druide.tracking.frame import Frame
 from druide.tracking.meanshift import Colours
 
 GRID = np.stack(np.meshgrid(*[np.linspace(0.2, 0.8, 4)] * 2), axis=-1).reshape(-1, 2)
+UNCHANGED = 0.2
 MATCHED = 0.3  # a feature whose mismatch is greater was lost
 SUPPORTED = 0.45  # by colour
 PLAUSIBLE = 0.2  # enough for a head whose features were never lost
@@ -38,6 +39,7 @@ class FaceTrack:
         self._sure_at, self._sure_for = frame.time, 0.0
         self._measured_at = frame.time
         self._remember(frame)
+        self._sure_patch = self._patch
 
     def listed(self, frame: Frame) -> bool:
         inside = boxes.share_inside(self.face.box, frame.size)
@@ -99,6 +101,8 @@ class FaceTrack:
         self.seen_centre, self._seen_size, self._unbroken = boxes.centre(box), box[2:], True
         self.seen_at = self.checked_at = self.held_at = frame.time
         self._remember(frame)
+        if found.score >= SURE:
+            self._sure_patch = self._patch
 
     def miss(self, frame: Frame) -> None:
         self.face = replace(self.face, seen=False, keypoints=None)
@@ -106,9 +110,13 @@ class FaceTrack:
 
     def _follow_features(self, frame: Frame, guess: Floats) -> Floats:
         expected = _grid(guess)
-        found = self._patch.find(frame.image, expected, window=9)
-        kept = found.mismatch < MATCHED
-        self.steady = bool(kept.mean() > 0.6)
+        # Whatever has since come in front of the face has no say, if enough of the face is left.
+        for patch, limit in (self._sure_patch, UNCHANGED), (self._patch, MATCHED):
+            found = patch.find(frame.image, expected, window=9)
+            kept = found.mismatch < limit
+            if kept.sum() >= 4:
+                break
+        self.steady = bool((found.mismatch < MATCHED).mean() > 0.6)
         if kept.sum() < 4:
             self._unbroken = False
             return guess

@@ -23,7 +23,8 @@ class FaceTracker:
         self.tracks: list[FaceTrack] = []
 
     def predict(self, frame: Frame) -> None:
-        self.tracks = [track for track in self.tracks if frame.time - track.held_at <= ABSENCE]
+        # At a low frame rate, a face that was there in the last frame has not been absent.
+        self.tracks = [t for t in self.tracks if t.face.seen or frame.time - t.held_at <= ABSENCE]
         hidden = [not track.face.seen and self.crowded(track) for track in self.tracks]
         for track, behind in zip(self.tracks, hidden, strict=True):
             track.predict(frame, behind=behind)

@@ -45,6 +45,10 @@ class Frame:
         carried: Floats = points @ self.camera[:, :2].T + self.camera[:, 2]
         return carried
 
+    def differs_from(self, grey: Image, levels: int) -> Image:
+        """A mask of where this frame's thumbnail and another differ by more than `levels`."""
+        return cv2.threshold(cv2.absdiff(self.grey, grey), levels, 255, cv2.THRESH_BINARY)[1]
+
     def blank_out(self, mask: Image, box: Floats) -> None:
         """Clears a box of the picture in a mask of the thumbnail's size."""
         x, y, width, height = (round(value / self.step) for value in box.tolist())

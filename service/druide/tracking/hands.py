@@ -112,7 +112,7 @@ class HandTracker:
         return [track.pose for track in self.tracks if track.present]
 
     def follow(self, frame: Frame, faces: list[Floats]) -> None:
-        self.tracks = [track for track in self.tracks if frame.time - track.seen_at <= ABSENCE]
+        self.tracks = [t for t in self.tracks if t.present or frame.time - t.seen_at <= ABSENCE]
         for track in self.tracks:
             if track.present:
                 track.follow(frame, faces, thrifty=self._thrifty)
