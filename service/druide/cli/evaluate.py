@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from druide.cli import evaluate_signs, evaluate_skin
+from druide.cli import evaluate_classic, evaluate_signs, evaluate_skin
 from druide.wire.options import Engine, PictureOptions, StreamOptions
 
 app = typer.Typer(no_args_is_help=True, help="Score an engine on labelled folders.")
@@ -16,6 +16,8 @@ app.command()(evaluate_signs.words)
 app.command()(evaluate_signs.silence)
 app.command()(evaluate_signs.adaptation)
 app.command()(evaluate_skin.skin)
+app.command()(evaluate_classic.blobs)
+app.command()(evaluate_classic.postures)
 
 
 def print_figures(figures: Mapping[str, object]) -> None:

@@ -11,6 +11,7 @@ from druide.errors import DruideError
 from druide.hands.landmarks import QUICK
 from druide.hands.owners import find_owners
 from druide.networks import network
+from druide.pipeline.classic import ClassicEngine
 from druide.pipeline.engine import Engine, Scene
 from druide.pipeline.enrolments import NO_ENROLMENTS, Enrolments
 from druide.pipeline.fused import FusedEngine
@@ -25,7 +26,10 @@ from druide.tracking.stereo import StereoPair
 from druide.wire.options import PictureOptions, StreamOptions
 from druide.wire.results import CameraMotion, FrameResult, Spelled
 
-ENGINES: dict[str, Callable[[Enrolments, TrackIds], Engine]] = {"fused": FusedEngine}
+ENGINES: dict[str, Callable[[Enrolments, TrackIds], Engine]] = {
+    "fused": FusedEngine,
+    "classic": ClassicEngine,
+}
 DEFAULTS = StreamOptions()
 
 Size = tuple[int, int]

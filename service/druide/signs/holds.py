@@ -6,7 +6,7 @@ from druide import boxes
 from druide.arrays import Floats
 from druide.wire.results import Sign, Spelled
 
-HOLD_SECONDS = 0.28
+HOLD_SECONDS = 0.25
 LET_GO_SECONDS = 0.7
 """A kana must be gone this long before it counts again, or before a still hand makes another."""
 WORD_GAP_SECONDS = 1.5

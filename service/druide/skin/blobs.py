@@ -21,6 +21,11 @@ class Blob:
     def box(self) -> tuple[int, int, int, int]:
         return self.x, self.y, self.mask.shape[1], self.mask.shape[0]
 
+    @property
+    def likeness(self) -> tuple[int, ...]:
+        """Usually equal for two blobs that differ only by noise."""
+        return *(side // 3 for side in self.box), round(12 * math.log(self.area))
+
     def moved(self, right: int, down: int) -> "Blob":
         return Blob(self.x + right, self.y + down, self.mask, self.area)
 

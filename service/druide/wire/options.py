@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-Engine = Literal["fused"]
+Engine = Literal["fused", "classic"]
 Extra = Literal["direction", "gaze", "person", "skin"]
 
 
