@@ -28,6 +28,8 @@ def evaluate(*arguments):
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
         CLEAN.replace(",", " , ") + "\n,,,,,\n",
         'H,W,note,File,X,Y\n40,30,"a, b","写真 1.jpg",1,2.0',
     ],
@@ -42,7 +44,7 @@ def test_labels_read_the_same_however_they_were_saved(tmp_path, saved):
     ("saved", "cause"),
     [
         (CLEAN.encode("shift_jis"), "not UTF-8"),
-        (CLEAN.replace(",", ";").encode(), "with commas between"),
+        (f"My labels\n{CLEAN}".encode(), "first line must name the columns"),
         (CLEAN.replace("30", "nan").encode(), "line 2, column 'w'"),
         (CLEAN.replace("30", "30,5").encode(), "7 values under 6 columns"),
         (CLEAN.replace("y,", "x,").encode(), "more than one column"),

@@ -21,7 +21,8 @@ def read_labels(path: Path, kind: type[Row]) -> list[Row]:
     except UnicodeDecodeError:
         raise DruideError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
 
-    reader = csv.reader(io.StringIO(text), skipinitialspace=True, strict=True)
+    separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
