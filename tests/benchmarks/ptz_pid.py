@@ -1,11 +1,17 @@
-"""The follower against a tuned PID, on walks that neither was tuned on; and the cost of a step.
+"""The follower against a tuned PID, on walks that neither was tuned on. Neither is told the delay.
 
-python -m tests.benchmarks.ptz_pid [PLOT.png]
+python -m tests.benchmarks.ptz_pid fixed [PLOT.png]   # 200 ms
+python -m tests.benchmarks.ptz_pid mixed              # 50 to 500 ms, with one set of gains
+python -m tests.benchmarks.ptz_pid step               # the cost of one step of the follower
 """
 
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from druide.ptz import plots
 from druide.ptz.profile import load_profile
@@ -19,32 +25,32 @@ PROFILE = load_profile()
 TRAINING, UNSEEN = range(12), range(5000, 5060)
 GENERATIONS = 30
 ZOOMS = (1, 2, 3)
-CONDITIONS = {"200 ms": (0.2,), "50 to 500 ms": (0.05, 0.2, 0.35, 0.5)}
+DELAYS = {"fixed": (0.2,), "mixed": (0.05, 0.2, 0.35, 0.5)}
 
 
-def walk_all(make, delays, seeds):
-    """Neither controller is told the delay."""
-    traces = []
-    for seed in seeds:
-        rig = Rig(PROFILE.altered(delay=delays[seed % len(delays)]), ZOOMS[seed % len(ZOOMS)])
-        traces.append(run_trial(make(rig), rig, wandering(seed, SECONDS), SECONDS, seed))
-    return traces
+def walk(delays, gains, seed):
+    """With a PID's gains, or with None for the follower."""
+    rig = Rig(PROFILE.altered(delay=delays[seed % len(delays)]), ZOOMS[seed % len(ZOOMS)])
+    control = pid.pid(rig, gains) if gains else following(PROFILE, Tuning())
+    return run_trial(control, rig, wandering(seed, SECONDS), SECONDS, seed)
 
 
-def compare(delays):
-    def with_gains(gains, seeds):
-        return walk_all(lambda rig: pid.pid(rig, gains), delays, seeds)
+def compare(delays, plot=None):
+    with ProcessPoolExecutor() as pool:
 
-    def cost(gains):
-        return score(with_gains(gains, TRAINING)).cost
+        def walks(gains, seeds):
+            return list(pool.map(partial(walk, delays, gains), seeds))
 
-    gains = search(cost, pid.START, pid.SPANS, GENERATIONS)
-    print(f"  PID gains: {gains}")
-    ours = walk_all(lambda _: following(PROFILE, Tuning()), delays, UNSEEN)
-    return {"PID": with_gains(gains, UNSEEN), "druide": ours}
+        gains = search(lambda g: score(walks(g, TRAINING)).cost, pid.START, pid.SPANS, GENERATIONS)
+        print(f"PID gains: {gains}")
+        traces = {"PID": walks(gains, UNSEEN), "druide": walks(None, UNSEEN)}
+    theirs, ours = map(score, traces.values())
+    print(f"PID:    {theirs}\ndruide: {ours}\nratio:  {ours.error / theirs.error:.2f}")
+    if plot:
+        plots.compare(traces, Path(plot))
 
 
-def step_cost():
+def time_steps():
     control, spent = following(PROFILE, Tuning()), []
 
     def timed(*arguments):
@@ -54,21 +60,12 @@ def step_cost():
         return speeds
 
     run_trial(timed, Rig(PROFILE), wandering(0, 120), 120)
-    spent.sort()
-    return spent[len(spent) // 2], spent[len(spent) * 99 // 100]
-
-
-def main(plot=None):
-    median, worst = step_cost()
-    print(f"A step: median {median * 1e3:.2f} ms of CPU, 99th percentile {worst * 1e3:.2f} ms")
-    for name, delays in CONDITIONS.items():
-        print(f"Delay of {name}")
-        traces = compare(delays)
-        theirs, ours = map(score, traces.values())
-        print(f"  PID:    {theirs}\n  druide: {ours}\n  ratio:  {ours.error / theirs.error:.2f}")
-        if plot and len(delays) == 1:
-            plots.compare(traces, Path(plot))
+    median, worst = np.percentile(spent, [50, 99]) * 1e3
+    print(f"A step: median {median:.2f} ms of CPU, 99th percentile {worst:.2f} ms")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1] == "step":
+        time_steps()
+    else:
+        compare(DELAYS[sys.argv[1]], *sys.argv[2:])
