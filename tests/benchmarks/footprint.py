@@ -17,6 +17,16 @@ from druide.media.pictures import MAX_BYTES, encode_jpeg
 from tests.benchmarks.serving import footage, megabytes
 from tests.server import Server
 
+LARGEST = {
+    "JPEG": ("JPEG", "RGB", {}),
+    "progressive JPEG": ("JPEG", "RGB", {"progressive": True, "subsampling": 0}),
+    "CMYK JPEG": ("JPEG", "CMYK", {}),
+    "RGBA PNG": ("PNG", "RGBA", {"compress_level": 1}),
+    "TIFF": ("TIFF", "RGB", {"compression": "tiff_adobe_deflate"}),
+    "WebP": ("WEBP", "RGB", {"method": 0}),
+    "AVIF": ("AVIF", "RGB", {"speed": 10}),
+}
+
 
 def engine_seconds(server):
     """The worker's own account of decoding and analysis."""
@@ -61,17 +71,9 @@ def largest(kind, mode, **options):
 
 
 def largest_uploads(folder):
-    pictures = {
-        "JPEG": largest("JPEG", "RGB"),
-        "progressive JPEG": largest("JPEG", "RGB", progressive=True, subsampling=0),
-        "CMYK JPEG": largest("JPEG", "CMYK"),
-        "RGBA PNG": largest("PNG", "RGBA", compress_level=1),
-        "TIFF": largest("TIFF", "RGB", compression="tiff_adobe_deflate"),
-        "WebP": largest("WEBP", "RGB", method=0),
-        "AVIF": largest("AVIF", "RGB", speed=10),
-    }
     with Server(folder, "--workers", 2) as server, ThreadPoolExecutor(4) as threads:
-        for name, picture in pictures.items():
+        for name, (kind, mode, options) in LARGEST.items():
+            picture = largest(kind, mode, **options)
             post = server.http.post
             answers = [
                 threads.submit(post, "/v1/analyze", content=picture, timeout=600) for _ in range(4)
