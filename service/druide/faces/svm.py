@@ -111,18 +111,18 @@ class Pyramid:
         self._levels = [grey]
 
     def patches(self, windows: Floats) -> Image:
-        cut = [self._patch(window) for window in windows]
-        return np.array(cut, np.uint8).reshape(-1, hog.PATCH, hog.PATCH)
+        size = (hog.PATCH, hog.PATCH)
+        crops = (Crop((x, y), side / hog.PATCH, size, turn) for x, y, side, turn in windows.tolist())
+        return np.array([self.cut(crop) for crop in crops], np.uint8).reshape(-1, *size)
 
-    def _patch(self, window: Floats) -> Image:
-        x, y, side, angle = window.tolist()
-        depth = max(0, math.floor(math.log2(side / hog.PATCH) + 0.3))
-        while len(self._levels) <= depth:
-            half = cv2.resize(self._levels[-1], None, None, 0.5, 0.5, cv2.INTER_AREA)
-            self._levels.append(half)
-        scale = 0.5**depth
-        crop = Crop((x * scale, y * scale), side * scale / hog.PATCH, (hog.PATCH,) * 2, angle)
-        return crop.take(self._levels[depth], border=cv2.BORDER_REPLICATE)
+    def cut(self, crop: Crop) -> Image:
+        depth = max(0, math.floor(math.log2(crop.step) + 0.3))
+        while len(self._levels) <= depth and min(self._levels[-1].shape) > 1:
+            self._levels.append(cv2.resize(self._levels[-1], None, None, 0.5, 0.5, cv2.INTER_AREA))
+        depth = min(depth, len(self._levels) - 1)
+        (x, y), scale = crop.centre, 0.5**depth
+        halved = Crop((x * scale, y * scale), crop.step * scale, crop.size, crop.angle)
+        return halved.take(self._levels[depth], border=cv2.BORDER_REPLICATE)
 
 
 @cache

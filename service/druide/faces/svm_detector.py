@@ -8,18 +8,20 @@ import numpy as np
 
 from druide import boxes
 from druide.arrays import Floats, Image
+from druide.crops import Crop
 from druide.faces.face import FaceBox
-from druide.faces.svm import Pyramid, box_of, default_models
+from druide.faces.svm import SCAN_SIDE, Pyramid, box_of, default_models
 from druide.skin.grid import cells_of, is_grey, thumbnail
 from druide.skin.model import default_model
 from druide.skin.prior import LEVELS_PER_NAT
 
-BORDERLINE = 0.85
+BORDERLINE = 0.75
 """The evidence that gives a score of one half."""
 SKIN_WEIGHT = 0.15
 SIZE_WEIGHT = 0.15
 """A picture has far more small windows than large ones, and so more small false alarms."""
 HOPELESS = -0.6
+LEAN = 0.55  # radians
 
 _STEPS = np.array(
     [
@@ -51,6 +53,19 @@ class SvmView:
             proposed = proposed[boxes.cover(box_of(proposed), face.box) < 0.55]
         return self.promising(proposed[:windows], most)
 
+    def search_leaning(self, smallest: float, windows: int, most: int) -> Floats:
+        """As `search`, for heads that lean too far to either side for the first stage."""
+        size = np.array(self._grey.shape[::-1])
+        proposed = []
+        for angle in (LEAN, -LEAN):
+            crop = Crop.square(size / 2, size.max(), round(size.max() * SCAN_SIDE / smallest), angle)
+            turned = self._pyramid.cut(crop)
+            found = self._first.propose(turned, SCAN_SIDE, windows, -2)
+            found[:, :2], found[:, 3] = crop.to_picture(found[:, :2]), angle
+            found[:, 2] *= crop.step
+            proposed.append(found[((found[:, :2] > 0) & (found[:, :2] < size)).all(axis=1)])
+        return self.promising(np.vstack(proposed), most)
+
     def promising(self, windows: Floats, most: int) -> Floats:
         if not len(windows):
             return windows
@@ -62,8 +77,11 @@ class SvmView:
             left = left[boxes.overlap(found[left[0]], found[left]) < 0.4]
         return windows[chosen]
 
-    def verify(self, windows: Floats, climbs: int) -> list[FaceBox]:
-        """Moves, scales and turns each window toward a greater margin, and scores it there."""
+    def verify(self, windows: Floats, climbs: int, *, both_ways: bool = False) -> list[FaceBox]:
+        """Moves, scales and turns each window toward a greater margin, and scores it there.
+
+        `both_ways` also scores its mirror image, which steadies the margin.
+        """
         if not len(windows):
             return []
         for _ in range(climbs):
@@ -71,6 +89,9 @@ class SvmView:
             tried = windows[:, None] + _STEPS * units[:, None]
             margins = self._margins(tried.reshape(-1, 4)).reshape(len(windows), -1)
             windows = tried[np.arange(len(windows)), margins.argmax(axis=1)]
+        if both_ways:
+            mirrored = self._pyramid.patches(tried.reshape(-1, 4))[..., ::-1].copy()
+            margins = (margins + self._svm.margins(mirrored).reshape(margins.shape)) / 2
         # A face scores well all around its best window; a false alarm is a narrow peak.
         evidence = (margins.max(axis=1) + margins.mean(axis=1)) / 2 + self._hints(windows)
         scores = 1 / (1 + np.exp(3 * (BORDERLINE - evidence)))

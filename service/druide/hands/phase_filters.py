@@ -81,11 +81,16 @@ class FilterBank:
         return FilterBank(self.kana[chosen], self.phasors[chosen], self.threshold)
 
     def with_signer(self, samples: Mapping[str, Floats]) -> "FilterBank":
-        """Adds a filter for each enrolled sample, drawn from its landmarks."""
-        kana = [one for one, hands in samples.items() for _ in hands]
-        if not kana:
+        """Adds filters drawn from each sample's landmarks, with a bare wrist and without."""
+        drawn = [
+            (kana, drawn_pattern(hand, bare_wrist))
+            for kana, hands in samples.items()
+            for hand in hands
+            for bare_wrist in (False, True)
+        ]
+        if not drawn:
             return self
-        own = self.of(kana, [drawn_pattern(hand) for hands in samples.values() for hand in hands])
+        own = self.of(*zip(*drawn, strict=True))
         phasors = np.vstack([self.phasors, own.phasors])
         return FilterBank(np.concatenate([self.kana, own.kana]), phasors, self.threshold)
 

@@ -18,7 +18,7 @@ SHADING = 0.4
 # In radii of the largest disc in the palm.
 _SHORTEST_ARM = 0.8
 _WRIST_WIDTH = (0.4, 0.9)
-_PALM_WITHIN = 4.2
+_PALM_WITHIN = 5.2
 _WRIST_BEYOND_PALM = (1.0, 1.9)
 
 
@@ -37,8 +37,9 @@ def without_forearm(blob: Blob) -> list[Blob]:
 
     Shape alone cannot tell an elbow from a fist, so the filters choose.
     """
-    padded = cv2.copyMakeBorder(blob.mask, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    depth = cv2.distanceTransform(padded, cv2.DIST_L2, 3)[1:-1, 1:-1]
+    padded = cv2.copyMakeBorder(blob.mask, 3, 3, 3, 3, cv2.BORDER_CONSTANT)
+    solid = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))  # No creases.
+    depth = cv2.distanceTransform(solid, cv2.DIST_L2, 3)[3:-3, 3:-3]
     *_, angle = blob.ellipse()
     y, x = np.nonzero(blob.mask)
     depths, hands = depth[y, x], []
@@ -71,17 +72,22 @@ _PALM = [0, 1, 2, 5, 9, 13, 17]
 _FINGERS = np.arange(1, 21).reshape(5, 4)
 
 
-def drawn_pattern(landmarks: Floats) -> Floats:
+def drawn_pattern(landmarks: Floats, bare_wrist: bool) -> Floats:
     """The pattern of a hand that is known only by its 21 landmarks."""
     points = landmarks[:, :2] - landmarks[:, :2].mean(axis=0)
-    points = points * 28 / np.sqrt(np.square(points).sum(axis=1).mean()) + 96
+    points = points * 28 / np.sqrt(np.square(points).sum(axis=1).mean()) + 112
     palm_length = np.linalg.norm(points[[5, 9, 17]] - points[0], axis=1).max()
     thickness = round(max(0.2 * palm_length, 10))
     pixels = points.round().astype(np.int32)
-    grey = np.zeros((192, 192), np.uint8)
+    grey = np.zeros((224, 224), np.uint8)
     outline = cv2.convexHull(pixels[_PALM])
     cv2.fillConvexPoly(grey, outline, 200)
     cv2.polylines(grey, [outline], True, 200, round(1.4 * thickness))
+    if bare_wrist:
+        # The forearm lies between the hand's own axis and straight down.
+        axis = (points[0] - points[9]) / palm_length + (0, 0.5)
+        sleeve = points[0] + 0.4 * palm_length * axis / (np.linalg.norm(axis) + 1e-6)
+        cv2.line(grey, pixels[0].tolist(), sleeve.astype(int).tolist(), 185, round(2.6 * thickness))
     for finger in pixels[_FINGERS[::-1]]:
         cv2.polylines(grey, [finger[1:]], False, 150, thickness + 1)
         cv2.polylines(grey, [finger], False, 200, thickness - 2)

@@ -18,9 +18,11 @@ from druide.tracking.faces import FaceTracker
 from druide.tracking.frame import Frame
 
 FOUND = 0.5
-STILL_THERE = 0.08
+NEW_TRACK = 0.7
+"""Video gives a false alarm many chances, so it takes more than a still does."""
+STILL_THERE = 0.1
 """A known face needs less proof than a new one."""
-ON_A_CHEST = 0.85
+ON_A_CHEST = 0.9
 """The score that a new face needs below a known one, where prints and clasped hands are."""
 CHECK_EVERY = 0.29  # seconds
 SEARCH_EVERY = 0.39
@@ -48,9 +50,10 @@ def _smallest(image: Image, share: float) -> float:
 
 def find_faces(image: Image, proposed: list[FaceBox]) -> list[FaceBox]:
     """The faces in a still, best first. The SVM verifies those `proposed`, and searches itself."""
-    svm = SvmView(image)
-    searched = svm.search(_smallest(image, SMALLEST_IN_A_STILL), windows=400, most=24)
-    faces = svm.verify(np.vstack([searched, _windows(proposed)]), climbs=3)
+    svm, smallest = SvmView(image), _smallest(image, SMALLEST_IN_A_STILL)
+    upright = svm.search(smallest, windows=300, most=24)
+    leaning = svm.search_leaning(1.4 * smallest, windows=60, most=4)
+    faces = svm.verify(np.vstack([upright, leaning, _windows(proposed)]), 3, both_ways=True)
     return distinct([face for face in faces if face.score >= FOUND])
 
 
@@ -80,7 +83,7 @@ class ClassicFaceSearch:
             ]
             if searching:
                 found += self._search(frame, svm, proposed, found)
-            tracker.correct(frame, distinct(found), due, spawn_above=FOUND)
+            tracker.correct(frame, distinct(found), due, spawn_above=NEW_TRACK)
         return tracker.faces(frame)
 
     def _search(
@@ -97,7 +100,7 @@ class ClassicFaceSearch:
 
 
 def _needed(face: FaceBox, known: list[FaceBox]) -> float:
-    """Less than `FOUND` starts no track, but may resume one."""
+    """Less than `NEW_TRACK` starts no track, but may resume one."""
     for x, y, width, height in (other.box for other in known):
         if boxes.cover(face.box, np.array([x - width, y + height, 3 * width, 4 * height])) > 0.6:
             return ON_A_CHEST
