@@ -131,3 +131,4 @@ def test_calibration_shows_while_it_runs(page, stage):
     expect(page.locator(".position")).to_contain_text("Calibrating")
     expect(page.get_by_role("button", name="Calibrate")).to_be_disabled()
     assert stage()["calibrating"]
+    page.reload()  # Nobody waits for the answer, which is a refusal once the camera is removed.

@@ -98,6 +98,11 @@ def test_the_switches_read_the_picture_again(page):
     with page.expect_response(re.compile("mirrored=true")) as answer:
         page.get_by_label("selfie").check()
     assert answer.value.json()["hands"][0]["side"] == "left"
+    with page.expect_response(re.compile("engine=classic")) as answer:
+        page.get_by_label("Engine").select_option("classic")
+    assert answer.value.ok
+    result = answer.value.json()
+    expect(page.locator("dl")).to_contain_text(f"{len(result['faces'])} / {len(result['hands'])}")
 
 
 def test_a_stream_shows_its_picture_and_its_earlier_text(browser, server):
