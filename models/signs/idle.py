@@ -64,7 +64,7 @@ def phantom(stock, rng):
     hand = _any_hand(stock, rng)
     script = Script(rng, hand, (0, 0))
     for _ in range(rng.integers(5, 40)):
-        guess = hand + (stock.loose_hand() - hand) * rng.uniform(0.1, 0.7)
+        guess = hand + (stock.loose_hand() - hand) * rng.uniform(0.25, 0.9)
         seconds = rng.uniform(0.06, 0.15)
         script.move(
             seconds, turned(guess, rng.normal(0, 15, 3)), rng.normal(0, 0.2, 2), rng.normal(1, 0.1)

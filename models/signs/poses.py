@@ -28,10 +28,10 @@ EITHER_WAY = [BASES.index(kana) for kana in "あいおかきこせそたちつ�
 LEANS_TOWARD = [
     ("ほ", "こ", 0.3),
     ("そ", "の", 0.8),
-    ("そ", "ー", 0.8),
     ("は", "そ", 0.3),
     ("ら", "う", 0.45),
     ("か", "ひ", 0.4),
+    ("い", "や", 0.3),
 ]
 """A kana, the sign whose palm it sometimes borrows, and how far its fingers follow."""
 
@@ -162,7 +162,7 @@ class PoseBank:
 
     def no_kana(self, count):
         """Those of `count` made-up hands that are unlike every still kana."""
-        known = _fingertips(self.draw(np.arange(len(STILL)).repeat(100), spread=0.6))
+        known = _fingertips(self.draw(np.arange(len(STILL)).repeat(250), spread=0.6))
         hands = self.any_hands(count)
         nearest = []
         for tips in np.array_split(_fingertips(hands), count // 200 + 1):

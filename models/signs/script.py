@@ -9,6 +9,7 @@ from druide.signs.states import GAP, TICKS_PER_SECOND
 from models.signs.takes import Take, resampled
 
 _IN_STEP = np.ones(7)
+_ALONG_FINGER = np.array([[0.05], [0.2], [0.3], [0.4]], np.float32)
 
 
 def log_uniform(rng, low, high):
@@ -102,13 +103,18 @@ def tracked(take, rng):
     hands += _wander(rng, ticks, 9, 1, 3) * rng.uniform(0, 0.12)
     hands += _wander(rng, ticks, 5, 21, 3) * rng.uniform(0, 0.03)
     speed = np.abs(np.diff(hands[..., :2], axis=0, prepend=hands[:1, :, :2])).mean(axis=(1, 2))
-    jitter = log_uniform(rng, 0.003, 0.03) + rng.uniform(0, 0.2) * speed.clip(max=0.6)
+    jitter = log_uniform(rng, 0.003, 0.045) + rng.uniform(0, 0.2) * speed.clip(max=0.6)
     glitches = rng.random(ticks) < rng.choice([0, 0.01, 0.04])
     jitter = np.where(glitches, rng.uniform(0.05, 0.25), jitter).astype(np.float32)
     hands += rng.standard_normal(hands.shape, np.float32) * jitter[:, None, None]
     hands += (
         centred(hands) * rng.standard_normal((ticks, 1, 1), np.float32) * jitter[:, None, None] / 2
     )
+
+    # Between two readings, optical flow can carry single fingers astray.
+    astray = rng.random((ticks, 5, 1, 1)) < rng.choice([0, 0.2, 0.6]) * speed[:, None, None, None]
+    slip = rng.standard_normal((ticks, 5, 1, 3), np.float32) * _ALONG_FINGER * astray
+    hands[:, 1:] += slip.reshape(ticks, 20, 3)
 
     fragility = rng.choice([0, 0.03, 0.1, 0.25])
     for tick in np.flatnonzero(rng.random(ticks) < fragility * (speed + 0.02)):

@@ -17,7 +17,7 @@ from models.signs.poses import PoseBank
 STEPS = 4000
 BATCHES_A_DRAW = 20
 KANA_PER_BATCH = 4
-NO_KANA_PER_BATCH = 8
+NO_KANA_PER_BATCH = 12
 
 
 class Classifier(nn.Module):
@@ -41,7 +41,7 @@ class Classifier(nn.Module):
 def train(bank, rng):
     network = Classifier()
     optimiser = Optimiser(network, STEPS, rate=4e-3, decay=0.1)
-    no_kana = bank.no_kana(30_000)
+    no_kana = bank.no_kana(20_000)
     kana = np.arange(len(STILL)).repeat(KANA_PER_BATCH)
     labels = torch.from_numpy(np.append(kana, [len(STILL)] * NO_KANA_PER_BATCH))
     for _ in range(STEPS // BATCHES_A_DRAW):

@@ -27,7 +27,7 @@ ROWS, WARM_UP_TICKS, STRIDE = 10, 10, 110
 STEPS_PER_SHOWING, SHOWINGS = 50, 2
 FIRST_REELS, SECOND_REELS = 45, 35
 WORD_SOURCES = ["meyu", "ricketao"]
-REAL_WORDS, IDLE, REAL_GESTURES = 0.15, 0.24, 0.04
+REAL_WORDS, IDLE, REAL_GESTURES = 0.15, 0.2, 0.03
 # Its landmarks are relative to the wrist, so that no movement shows.
 WITHOUT_PATH = "dlwr"
 

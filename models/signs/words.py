@@ -38,7 +38,7 @@ def random_word(rng):
     picks = np.searchsorted(_CUMULATIVE, rng.random(rng.integers(1, 9)) * _CUMULATIVE[-1])
     word = [_KANA[pick] for pick in picks]
     for at in range(1, len(word)):
-        if rng.random() < 0.04:
+        if rng.random() < 0.06:
             word[at - rng.integers(2)] = CHARACTERS[word[at - 1]].base
             word[at] = word[at] if CHARACTERS[word[at]].base == word[at - 1] else word[at - 1]
     return "".join(word)
@@ -55,6 +55,7 @@ class Signer:
         self._nearness = log_uniform(rng, 0.22, 1.7)
         self._restlessness = log_uniform(rng, 0.08, 0.7)
         self._stamps = rng.choice([0, 0.2, 0.5, 0.9])
+        self._carelessness = rng.choice([0, 0.1, 0.6])
         self._lifts = rng.choice([0, 0.1, 0.5])
         self._relaxes = rng.choice([0.1, 0.4, 0.9])
         self._script = Script(rng, stock.loose_hand(), (rng.normal(0, 2), DOWN[1] * 0.6))
@@ -119,6 +120,7 @@ class Signer:
             else:
                 loose = loose + ((last.hand + hand) / 2 - loose) * rng.uniform(0, 0.6)
             dip = rng.uniform(0.5 if again else -0.3, 1.5 if rng.random() < 0.8 else 3.5)
+            dip *= -1 if again and rng.random() < 0.35 else 1
             midway = self._near((last.place + place) / 2 + (0, dip), self._restlessness)
             seconds = max(seconds, 0.4 if again else 0.25)
             share = rng.uniform(0.3, 0.7)
@@ -144,8 +146,9 @@ class Signer:
 
     def _raised(self, kana):
         """The fingers of そ or は, lifted from pointing at the viewer."""
-        hand = self._stock.hand("ひ" if CHARACTERS[kana].base == "そ" else "う")
-        return turned(hand, self._rng.uniform((0, -60, -10), (50, 10, 50)))
+        shapes = "ひぬ" if CHARACTERS[kana].base == "そ" else "ううろろぬお"
+        hand = self._stock.hand(self._rng.choice(list(shapes)))
+        return turned(hand, self._rng.uniform((-10, -60, -10), (50, 10, 40)))
 
     def _stroke_hand(self, kana, at, usual):
         others = OTHER_SHAPES.get((kana, at))
@@ -164,12 +167,15 @@ class Signer:
         size, depth = rng.normal(1, 0.04), self._nearness * log_uniform(rng, 0.8, 1.25)
         mark = CHARACTERS[kana].mark
         hand = self._stroke_hand(kana, 0, points[0].shape)
+        if rng.random() < self._carelessness:
+            hand = hand + (self._script.last.hand - hand) * rng.uniform(0, 0.25)
+            hand = turned(hand, rng.normal((20, 0, 0), 12))
         for at, point in enumerate(points):
             place, scale = home + np.array(point.place) @ path, size * point.scale**depth
             if at and mark:
                 tilt = rng.uniform(-60, 10) * (mark == "handakuten" and rng.random() < 0.5)
                 hand = turned(hand, rng.normal((tilt, 0, 0), 4 if mark == "small" else (7, 12, 8)))
-                if kana == "ぱ" and rng.random() < 0.4:
+                if kana == "ぱ" and rng.random() < 0.55:
                     hand = self._raised(kana)
                 elif mark != "small" and rng.random() < 0.25:
                     hand = (hand + self._stock.hand(point.shape)) / 2
@@ -193,7 +199,7 @@ class Signer:
             self._approach(
                 wound, place + back, scale * rng.uniform(0.75, 1.02) ** self._nearness, again, first
             )
-            push = min(held * rng.uniform(0.3, 0.8), 0.9)
+            push = min(held * rng.uniform(0.3, 0.95), 0.9)
             script.move(push, hand, place, scale, made)
             held -= push
         else:

@@ -60,6 +60,12 @@ def test_samples_help_spelling_too():
     assert text_of(spell(holding(own, 1), samples={"け": own[None]})) == "け"
 
 
+def test_samples_teach_the_speller_a_shape_that_was_no_kana():
+    own = with_fingers("て", "さ", 0, 3)
+    assert text_of(spell(holding(own, 1))) == ""
+    assert text_of(spell(holding(own, 1), samples={"き": own[None]})) == "き"
+
+
 def wire_hand(landmarks, side, top):
     return Hand(
         track=None,

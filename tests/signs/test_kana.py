@@ -50,7 +50,7 @@ def test_marks_move_outward_up_or_back(kana, direction, scale):
     assert hand_unit(last) / hand_unit(first) == pytest.approx(scale, abs=0.01)
 
 
-@given(st.text(list(CHARACTERS) + [" "], max_size=6))
+@given(st.text([*CHARACTERS, " "], max_size=6))
 def test_a_performance_is_continuous_and_keeps_the_hand_whole(text):
     performance = Performance(text)
     hands = performance.hands(np.arange(0, performance.duration, 0.02))

@@ -8,11 +8,10 @@ from druide.arrays import Floats
 from druide.signs.kana import STILL
 
 # Distances are RMS over the landmarks, in RMS hand radii.
-REACH = 0.2
-"""A sample this far from the hand weighs as much as the network's whole opinion."""
-SHARPNESS = 6.0
-OPEN_MIND = 0.02
-"""The least that a sample's kana is credited with, when the network would rule it out."""
+SWAYS_WITHIN = 0.55
+"""A sample this near doubles the odds that the network gives its kana."""
+DECIDES_WITHIN = 0.17
+"""A sample this near counts for its kana whatever the network thinks."""
 
 
 def _outlines(hands: Floats) -> Floats:
@@ -24,13 +23,14 @@ def _outlines(hands: Floats) -> Floats:
 class Adaptation:
     def __init__(self, samples: Mapping[str, Floats]) -> None:
         self._outlines = _outlines(np.concatenate(list(samples.values())))
-        self._kana = [STILL.index(kana) for kana in samples]
+        self._kana = np.array([STILL.index(kana) for kana in samples])
         self._firsts = np.cumsum([0, *map(len, samples.values())])[:-1]
 
     def apply(self, chances: Floats, points: Floats) -> Floats:
-        """`chances` of each of STILL and of none, for a right hand's `points`, made the signer's."""
+        """The signer's own version of `chances`, those of STILL for a right hand's `points`."""
         likeness = np.maximum.reduceat(self._outlines @ _outlines(points), self._firsts)
         distance = np.sqrt(np.maximum(2 - 2 * likeness, 1e-4))
         adapted = chances.copy()
-        adapted[self._kana] += (REACH / distance) ** SHARPNESS * (chances[self._kana] + OPEN_MIND)
+        adapted[self._kana] *= 1 + (SWAYS_WITHIN / distance) ** 3
+        adapted[self._kana] += (DECIDES_WITHIN / distance) ** 6
         return np.asarray(adapted / adapted.sum())

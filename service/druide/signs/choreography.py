@@ -14,7 +14,7 @@ import numpy as np
 from druide.arrays import Floats
 from druide.networks import model_path
 from druide.signs.kana import CHARACTERS, Mark, split_words
-from druide.signs.skeleton import bones, from_bones, palm_axes, rotations, unit_vectors
+from druide.signs.skeleton import bones, from_bones, normalised, palm_axes, rotations, unit_vectors
 
 
 class Waypoint(NamedTuple):
@@ -135,7 +135,8 @@ class Performance:
         for previous, kana in zip(" " + word, word, strict=False):
             if previous != " " and CHARACTERS[previous].base == CHARACTERS[kana].base:
                 # A shape is made again by letting it go a little first.
-                self._move(0.3 * self._beat, turned(self._keys[-1].hand, (40, 0, 0)), (0, 1.2))
+                loose = (self._keys[-1].hand + hand_shapes()["ー"]) / 2
+                self._move(0.3 * self._beat, normalised(loose), (0, 1.5))
             self._sign(kana)
         self._move(0.5, self._keys[-1].hand, DOWN)
         self._move(0.8, self._keys[-1].hand, DOWN)

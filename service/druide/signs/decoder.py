@@ -12,11 +12,13 @@ from druide.signs.states import BASE_OF_STATE, GAP, KANA_OF_STATE, TICKS_PER_SEC
 
 # Costs are in nats, against evidence that adds up over the ticks of a sign.
 CHARACTER_COST = 4.0
+USUAL_HOLD_TICKS = 12
 NO_GAP_COST = 3.0
 """Times -log of the clearest gap before it: a shape that drifts into another is one sign."""
 REPEAT_COST = 3.0
 MARK_COST = 1.0
 RARE_MARK_COST = 6.0
+SHORTEST_HOLD = 2
 SHORTEST_MOVE = 3
 # Japanese puts ゃ, ゅ and ょ only after these, where they are commoner than at full size.
 BEFORE_GLIDE = "きぎしじちぢにひびぴみり"
@@ -31,7 +33,7 @@ LEAD_NEEDED = (np.inf, np.inf, 9.0, 7.0, 4.0, 3.0, 2.0, 1.0, 0.0)
 _MADE = len(BASES)
 _ENDS_AFTER = np.array(
     [
-        SHORTEST_MOVE if state >= _MADE else np.inf if kana in MOVING else 1
+        SHORTEST_MOVE if state >= _MADE else np.inf if kana in MOVING else SHORTEST_HOLD
         for state, kana in enumerate(KANA_OF_STATE)
     ]
 )
@@ -90,19 +92,28 @@ class Decoder:
         closing = self._close(ended) if ending[ended] > scores[GAP] else None
 
         arriving = scores[BASE_OF_STATE] - _MOVE_COST
-        arriving[:_MADE] = scores[GAP] - CHARACTER_COST + NO_GAP_COST * math.log(self._clearest_gap)
+        arriving[:_MADE] = scores[GAP] - self._character_cost(last)
         if last and last.state < _MADE and self._tick - last.end < REPEAT_TICKS:
             arriving[last.state] -= REPEAT_COST
-        taken = np.flatnonzero(arriving > scores[:GAP])
+        taken = (arriving > scores[:GAP]).nonzero()[0]
         made, moved = taken[taken < _MADE], taken[taken >= _MADE]
+        bases = BASE_OF_STATE[moved]
         if closing:
             scores[GAP], self._before[GAP] = scores[ended], closing
             self._clearest_gap = 1e-6
         scores[taken] = arriving[taken]
         self._may_end_at[taken] = self._tick + _ENDS_AFTER[taken]
         for column, fresh in ((self._starts, self._tick), (self._support, 0), (self._before, last)):
-            column[moved] = column[BASE_OF_STATE[moved]]
+            column[moved] = column[bases]
             column[made] = fresh
+
+    def _character_cost(self, last: Found | None) -> float:
+        """A slow signer's passing shapes last as long as a quick one's signs, so pace sets it."""
+        held = (
+            USUAL_HOLD_TICKS if last is None else min(last.end - last.start, 2 * USUAL_HOLD_TICKS)
+        )
+        pace = held / USUAL_HOLD_TICKS
+        return CHARACTER_COST * pace - NO_GAP_COST * math.log(self._clearest_gap)
 
     def _close(self, state: int) -> Found:
         start = int(self._starts[state])

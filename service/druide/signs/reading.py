@@ -1,5 +1,6 @@
 """What one hand spells: its sightings go through the clock, the network and the decoder."""
 
+import math
 from collections import deque
 from collections.abc import Iterable
 
@@ -8,13 +9,14 @@ import numpy as np
 from druide.arrays import Floats
 from druide.hands.pose import HandPose
 from druide.networks import network
-from druide.signs.classifier import SignReader
+from druide.signs.classifier import NO_KANA, SignReader
 from druide.signs.clock import Clock
 from druide.signs.decoder import LEAD_NEEDED, Decoder, Found
 from druide.signs.kana import CHARACTERS, STILL, in_context
 from druide.signs.skeleton import MIRROR
 from druide.signs.states import (
     BASE_OF_STATE,
+    GAP,
     HISTORY,
     LOOK_AHEAD,
     MEMORY_TICKS,
@@ -30,7 +32,8 @@ RESTED_TICKS = 2 * TICKS_PER_SECOND
 """and so has one that makes no sign for this long."""
 FLUSH_TICKS = LOOK_AHEAD + len(LEAD_NEEDED) + 2
 LIVELINESS_TICKS = 2 * TICKS_PER_SECOND
-CLASSIFIER_WEIGHT = 0.3
+CLASSIFIER_WEIGHT = 0.4
+SURELY_GAP = 0.9
 
 _STILL_STATES = np.flatnonzero(len(STILL) > BASE_OF_STATE)
 _STILL_BASES = BASE_OF_STATE[_STILL_STATES]
@@ -51,6 +54,7 @@ class Reading:
         self._ticks = 0
         self._absent_for = 0
         self._dropped_at: deque[int] = deque(maxlen=4)
+        self._word_track = hand.track
         self._last: Found | None = None
 
     def see(self, time: float, hand: HandPose, points: Floats, reader: SignReader) -> list[Spelled]:
@@ -70,7 +74,7 @@ class Reading:
             chances = self._tick(points)
             if self._ticks <= LOOK_AHEAD:
                 continue
-            if self._recent[0] is not None:
+            if self._recent[0] is not None and (reader.adaptation or chances[GAP] < SURELY_GAP):
                 self._weigh_shape(chances, self._recent[0], reader)
             found = self._decoder.step(chances)
             if found and found.score >= LOWEST_SCORE:
@@ -91,18 +95,26 @@ class Reading:
         window = self._window if self.hand.looks_right else self._window * MIRROR[:2]
         self._recent.append(None if points is None else window[0, -1])
         chances, self._memory = self._network(window, _PRESENCE[points is not None], self._memory)
-        stir = np.abs(latest - self._window[:, 0]).mean() / (np.ptp(latest, axis=2).max() + 1e-6)
-        self.liveliness += (3 * float(stir) - self.liveliness) / LIVELINESS_TICKS
+        moved, spread = window[0, -1] - window[0, 0], window[0, -1] - window[0, -1, 9]
+        stir = math.sqrt(np.vdot(moved, moved) / (np.vdot(spread, spread) + 1e-9))
+        self.liveliness += (stir - self.liveliness) / LIVELINESS_TICKS
         return chances
 
     def _weigh_shape(self, chances: Floats, points: Floats, reader: SignReader) -> None:
-        """Shares out the chance of a still shape anew, by the classifier and the signer's samples."""
+        """Shares out the chance of a still shape anew, by the classifier and enrolled samples."""
+        shapes = reader.chances(points)
         before = np.bincount(_STILL_BASES, chances[_STILL_STATES]) + 1e-9
-        after = before ** (1 - CLASSIFIER_WEIGHT) * reader.chances(points)[:-1] ** CLASSIFIER_WEIGHT
+        after = before * (shapes[:NO_KANA] / before) ** CLASSIFIER_WEIGHT
         after /= after.sum()
         if reader.adaptation:
             after = reader.adaptation.apply(after, points)
         chances[_STILL_STATES] *= (after * before.sum() / before)[_STILL_BASES]
+        if reader.adaptation and shapes[NO_KANA] > 0.5:
+            # A signer's own shape may be no kana to either network, and so pass for a gap.
+            own = reader.adaptation.apply(shapes, points)
+            claimed = chances[GAP] * (1 - own[NO_KANA] / shapes[NO_KANA])
+            chances[own[:NO_KANA].argmax()] += claimed
+            chances[GAP] -= claimed
 
     def _spelled(self, found: Found) -> Spelled:
         last, self._last = self._last, found
@@ -111,13 +123,15 @@ class Reading:
             and found.start - last.end < RESTED_TICKS
             and not any(last.end < tick <= found.start for tick in self._dropped_at)
         )
+        if not continues:
+            self._word_track = self.hand.track  # A word keeps one id, though its track may change.
         kana = in_context(found.kana, last.kana if last and continues else None)
         return Spelled(
             seq=0,
             kana=kana,
             romaji=CHARACTERS[kana].romaji,
             starts_word=not continues,
-            hand=self.hand.track or 0,
+            hand=self._word_track or 0,
             face=self.hand.face,
             start=round(self.clock.time_of(found.start), 3),
             end=round(self.clock.time_of(found.end - 1), 3),

@@ -17,7 +17,7 @@ HANGING = 2.6
 """Face heights below the chin. A hand that low is at rest, though it may look just like ね."""
 TAKE_OVER_REACH = 7.0
 """Hand units within which a new track carries on the word of one that was just lost."""
-MOTIONLESS = 0.15
+MOTIONLESS = 0.2
 
 
 class Speller:
@@ -93,7 +93,7 @@ class Speller:
         return None
 
     def _unless_idle(self, reading: Reading, found: list[Spelled]) -> list[Spelled]:
-        """Spelling takes one hand. While a person's other hand is as busy, this one is not at it."""
+        """Spelling takes one hand. While its fellow is as busy, this one is not spelling."""
         if not found:
             return found
         for other in self._readings.values():
