@@ -14,14 +14,14 @@ export function sendVideo(video, options, signal, sink) {
     const connection = new AbortController();
     const unanswered = [];
     let opened = false;
-    await converse(address("v1/live", { ...options, drop: false }), signal, {
+    await converse(address("v1/live", options), signal, {
       onopen(socket) {
         opened = true;
         sendPictures(video, socket, unanswered, connection.signal);
       },
       onmessage(message) {
         if (message.spelled?.length) sink.spelled(message.spelled);
-        if (message.type === "end") return;
+        if (message.frame === undefined) return; // It answers no picture.
         const answered = unanswered.splice(
           0,
           unanswered.findIndex(({ frame }) => frame === message.frame) + 1,
