@@ -9,6 +9,7 @@ from druide.evaluation import postures
 from druide.evaluation.held_frames import held_frames
 from druide.evaluation.recordings import read_recordings
 from druide.hands.phase_filters import FilterBank
+from druide.signs.choreography import hand_shapes
 from druide.signs.kana import STILL
 from models.classic import pictures
 from tests.needs import DATA, ROOT
@@ -20,14 +21,14 @@ LANDMARKS_ONLY = ("syuwada", "nonotoy", "ciel274", "dlwr", "rsdlab")
 
 
 def other_signers() -> dict[str, np.ndarray]:
-    """One hand of each signer for each kana, from the sources that come without pictures."""
+    """For each kana, the chart's hand, and one of each signer who comes without pictures."""
     hands: dict[str, dict[tuple[str, str], np.ndarray]] = {kana: {} for kana in STILL}
     for source in LANDMARKS_ONLY:
         for path in sorted((DATA / "jsl" / source).glob("*.npz")):
             for one in read_recordings(path):
                 if one.label in hands and len(held := one.held()):
                     hands[one.label].setdefault((source, one.signer), held[0])
-    return {kana: np.array(list(signers.values())) for kana, signers in hands.items()}
+    return {kana: np.array([hand_shapes()[kana], *own.values()]) for kana, own in hands.items()}
 
 
 def save(bank: FilterBank, threshold: float) -> None:

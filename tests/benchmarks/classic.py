@@ -9,6 +9,7 @@ import numpy as np
 
 from druide import boxes
 from druide.cli import evaluate_classic
+from druide.crops import Crop
 from druide.faces.blob_faces import as_face
 from druide.faces.svm import window_of
 from druide.faces.svm_detector import SvmView
@@ -24,7 +25,6 @@ from druide.skin.edges import colour_gradient
 from druide.skin.grid import cells_of
 from druide.tracking.features import Patch
 from druide.tracking.meanshift import Colours
-from druide.crops import Crop
 from druide.wire.options import StreamOptions
 from models.classic.fit_blobs import halves
 from tests.needs import DATA
@@ -105,7 +105,7 @@ def stages():
         "Moments and MLP, a blob": lambda: as_face(blob),
         "Size normalisation, a blob": lambda: pattern_of(blob, view.grey),
         "Colour-based face detection": lambda: face_blobs(view, stage.blobs(view)),
-        "Face detection with the SVM": lambda: SvmView(image).search(27, windows=24, most=3),
+        "Face detection with the SVM": lambda: SvmView(image).search(27, windows=20, most=2),
         "Face verification with the SVM": lambda: svm.verify(window_of(face)[None], climbs=2),
         "Mean shift, a face": lambda: colours.seek(image, face),
         "Feature tracking, a face": lambda: patch.find(image, points, window=9),

@@ -42,7 +42,8 @@ def _tent(outputs: int, inputs: int, reach: float) -> Floats:
     """Resamples an axis with triangular weights that reach over this many outputs."""
     apart = np.arange(outputs)[:, None] + 0.5 - (np.arange(inputs) + 0.5) * outputs / inputs
     weights: Floats = np.maximum(1 - np.abs(apart) / reach, 0).astype(np.float32)
-    return weights / weights.sum(axis=1, keepdims=True)
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights
 
 
 def _directions() -> Floats:

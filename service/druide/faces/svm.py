@@ -53,12 +53,14 @@ class FirstStage:
     def propose(self, grey: Image, smallest: float, most: int, least: float) -> Floats:
         """Up to `most` windows with sides from `smallest` and scores over `least`, best first."""
         found = [np.empty((0, 5))]
-        side, level = smallest, grey
+        side, level, cell = smallest, grey, hog.CELL
         while side < 1.15 * min(grey.shape):
             step = side / SCAN_SIDE
             level = _shrink(level, (round(grey.shape[1] / step), round(grey.shape[0] / step)))
             # A cell of margin finds faces that the picture's edge cuts.
-            scores = self.scores(cv2.copyMakeBorder(level, *[hog.CELL] * 4, cv2.BORDER_REPLICATE))
+            scores = self.scores(
+                cv2.copyMakeBorder(level, cell, cell, cell, cell, cv2.BORDER_REPLICATE)
+            )
             y, x = np.nonzero((scores > least) & (scores >= cv2.dilate(scores, _CROSS)))
             centres = (np.column_stack([x, y]) - 1 + SPAN / 2) * hog.CELL * step
             found.append(np.column_stack([centres, np.full((len(x), 2), (side, 0)), scores[y, x]]))
@@ -93,10 +95,14 @@ class Svm:
 
     def kernel(self, points: Floats) -> Floats:
         """(points, vectors)."""
-        exponents: Floats = 2 * points @ self.vectors.T
+        exponents: Floats = 2 * points @ self._columns
         exponents -= self._lengths
         exponents -= np.square(points).sum(axis=1, keepdims=True)
         return np.exp(exponents, out=exponents)
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.ascontiguousarray(self.vectors.T)
 
     @cached_property
     def _lengths(self) -> Floats:
@@ -112,7 +118,9 @@ class Pyramid:
 
     def patches(self, windows: Floats) -> Image:
         size = (hog.PATCH, hog.PATCH)
-        crops = (Crop((x, y), side / hog.PATCH, size, turn) for x, y, side, turn in windows.tolist())
+        crops = (
+            Crop((x, y), side / hog.PATCH, size, turn) for x, y, side, turn in windows.tolist()
+        )
         return np.array([self.cut(crop) for crop in crops], np.uint8).reshape(-1, *size)
 
     def cut(self, crop: Crop) -> Image:

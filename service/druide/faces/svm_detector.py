@@ -20,7 +20,7 @@ BORDERLINE = 0.75
 SKIN_WEIGHT = 0.15
 SIZE_WEIGHT = 0.15
 """A picture has far more small windows than large ones, and so more small false alarms."""
-HOPELESS = -0.6
+HOPELESS = -0.3
 LEAN = 0.55  # radians
 
 _STEPS = np.array(
@@ -58,7 +58,9 @@ class SvmView:
         size = np.array(self._grey.shape[::-1])
         proposed = []
         for angle in (LEAN, -LEAN):
-            crop = Crop.square(size / 2, size.max(), round(size.max() * SCAN_SIDE / smallest), angle)
+            crop = Crop.square(
+                size / 2, size.max(), round(size.max() * SCAN_SIDE / smallest), angle
+            )
             turned = self._pyramid.cut(crop)
             found = self._first.propose(turned, SCAN_SIDE, windows, -2)
             found[:, :2], found[:, 3] = crop.to_picture(found[:, :2]), angle

@@ -53,7 +53,8 @@ def phase_only(transform: Floats) -> Floats:
 
 def _correlate(spectra: Floats, phasors: Floats) -> Floats:
     """At the origin, as a share of what the pattern's own filter would give: 1 at most."""
-    sums: Floats = spectra.view(np.float32) @ phasors.view(np.float32).T
+    # One product a spectrum: for so few, BLAS would spend longer on packing the bank.
+    sums: Floats = (phasors.view(np.float32) @ spectra.view(np.float32)[..., None])[..., 0]
     sums /= np.abs(spectra).sum(axis=1, keepdims=True) + 1e-9
     return sums
 
@@ -90,7 +91,7 @@ class FilterBank:
         ]
         if not drawn:
             return self
-        own = self.of(*zip(*drawn, strict=True))
+        own = self.of([kana for kana, _ in drawn], [pattern for _, pattern in drawn])
         phasors = np.vstack([self.phasors, own.phasors])
         return FilterBank(np.concatenate([self.kana, own.kana]), phasors, self.threshold)
 
@@ -102,11 +103,11 @@ class FilterBank:
         """
         sides = pattern, cv2.flip(pattern, 1)
         rough = _correlate(np.array([spectrum(side) for side in sides]), self.phasors)
-        side, best = np.unravel_index(rough.argmax(), rough.shape)
-        match = Match(str(self.kana[best]), float(rough.max()), bool(side == 0))
+        side, best = divmod(int(rough.argmax()), len(self.kana))
+        match = Match(str(self.kana[best]), float(rough.max()), side == 0)
         for side, peaks in enumerate(rough):
-            if peaks.max() >= max(hopeless, rough.max() - 0.1):
-                shortlist = np.argsort(-peaks)[:SHORTLIST]
+            if peaks.max() >= max(hopeless, rough.max() - 0.06):
+                shortlist = np.argpartition(-peaks, min(SHORTLIST, len(peaks) - 1))[:SHORTLIST]
                 peaks = _correlate(_views(sides[side]), self.phasors[shortlist]).max(axis=0)
                 if peaks.max() > match.peak:
                     kana = str(self.kana[shortlist[peaks.argmax()]])

@@ -2,13 +2,14 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from druide import boxes
 from druide.arrays import Floats, Image
 from druide.faces.face import FaceBox
 from druide.hands.phase_filters import default_bank
-from druide.hands.postures import NEAR_MISS, Posture, read_posture
+from druide.hands.postures import NEAR_MISS, read_posture
 from druide.pipeline.classic_colour import ColourStage, View
 from druide.pipeline.classic_faces import FOUND, ClassicFaceSearch, face_blobs, find_faces
 from druide.pipeline.engine import Scene, SeenHand
@@ -24,7 +25,8 @@ from druide.tracking.frame import Frame
 from druide.tracking.ids import TrackIds
 from druide.wire.results import CameraMotion, Sign, Spelled
 
-READ_EVERY = 0.125  # seconds
+READ_EVERY = 0.14  # seconds
+CHANGED_LEVELS, CHANGED_SHARE = 14, 0.08
 UNMOVED_MARGIN = 0.06
 """A blob that has never moved needs a higher peak to spell, as it may be part of the room."""
 SMALLEST_HAND = 0.45
@@ -39,11 +41,11 @@ class ClassicEngine:
         self._hands: list[BlobHand] = []
         self._spellers: dict[int, HoldSpeller] = {}
         self._read_at = -math.inf
+        self._last_grey: Image | None = None
         self.enrol(enrolments)
 
     def enrol(self, enrolments: Enrolments) -> None:
         self._bank = default_bank().with_signer(enrolments.signer)
-        self._postures: dict[tuple[int, ...], Posture] = {}
 
     def look(self, image: Image) -> Scene:
         view = View.of(image)
@@ -56,18 +58,19 @@ class ClassicEngine:
         return Scene(faces, [self._see(h) for h in hands if h.match.peak >= self._bank.threshold])
 
     def follow(self, frame: Frame) -> Scene:
-        self._tracker.carry(frame.camera)
-        searching = self._faces.wants_to_search(frame)
-        if searching or frame.time - self._read_at >= READ_EVERY:
+        self._tracker.carry(frame)
+        if frame.time - self._read_at >= READ_EVERY:
+            searching = self._faces.wants_to_search(frame)
             self._read_at, view = frame.time, View.of(frame.image)
             blobs = self._blobs(view)
-            faces = self._faces.update(frame, face_blobs(view, blobs) if searching else [])
+            faces = self._faces.update(frame, face_blobs(view, blobs) if searching else None)
             sure = [face.box for face in faces if face.seen and face.score >= FOUND]
             self._colour.learn(view, sure, frame.time)
-            found = self._read_hands(view, blobs, faces)
+            found = self._read_hands(view, blobs if searching else self._lively(view, blobs), faces)
+            self._last_grey = view.grey
             self._hands = self._tracker.update(frame.time, found, self._bank.threshold)
         else:
-            faces = self._faces.update(frame, [])
+            faces = self._faces.update(frame)
         return Scene(faces, [self._see(hand) for hand in self._hands])
 
     def spell(self, frame: Frame, scene: Scene, camera: CameraMotion | None) -> list[Spelled]:
@@ -93,24 +96,35 @@ class ClassicEngine:
     def _blobs(self, view: View) -> list[Blob]:
         return [] if is_grey(view.image) else self._colour.blobs(view)
 
+    def _lively(self, view: View, blobs: list[Blob]) -> list[Blob]:
+        """Those that moved or are hands. The rest are things in the room, read at each search."""
+        hands = [hand.box for hand in self._hands]
+        return [b for b in blobs if self._has_moved(view, b) or not _apart(view.box_of(b), hands)]
+
+    def _has_moved(self, view: View, blob: Blob) -> bool:
+        if self._last_grey is None:
+            return False
+        x, y, width, height = blob.box
+        now, before = (g[y : y + height, x : x + width] for g in (view.grey, self._last_grey))
+        changed = (cv2.absdiff(now, before) > CHANGED_LEVELS) & (blob.mask > 0)
+        return bool(np.count_nonzero(changed) > CHANGED_SHARE * blob.area)
+
     def _read_hands(self, view: View, blobs: list[Blob], faces: list[FaceBox]) -> list[BlobHand]:
         """The blobs that are not faces and are at all like a hand: one for each, best first."""
         heads = [_head_and_neck(face.box) for face in faces]
         smallest = SMALLEST_HAND * min((face.box[3] for face in faces), default=0)
-        # Most blobs are things in the room, and need no second reading while they stay the same.
-        self._postures = {
-            blob.likeness: self._postures.get(blob.likeness)
-            or read_posture(blob, view.grey, self._bank)
+        postures = [
+            read_posture(blob, view.grey, self._bank)
             for blob in blobs
             if view.box_of(blob)[2:].max() >= smallest and _apart(view.box_of(blob), heads)
-        }
+        ]
         hands: list[BlobHand] = []
-        for blob, match in sorted(self._postures.values(), key=lambda posture: -posture.match.peak):
+        for blob, match in sorted(postures, key=lambda posture: -posture.match.peak):
             box = view.box_of(blob)
             if match.peak > self._bank.threshold - NEAR_MISS and _apart(
                 box, [h.box for h in hands]
             ):
-                hands.append(BlobHand(box, match))
+                hands.append(BlobHand(box, match, self._has_moved(view, blob)))
         return hands
 
     def _see(self, hand: BlobHand) -> SeenHand:
@@ -122,7 +136,7 @@ class ClassicEngine:
 
     def _may_spell(self, hand: BlobHand, seen: SeenHand, scene: Scene) -> bool:
         """Not a hand at rest, nor the lower of a person's two, nor a doubtful thing in the room."""
-        if hand.first_centre is not None and seen.score < self._bank.threshold + UNMOVED_MARGIN:
+        if not hand.has_moved and seen.score < self._bank.threshold + UNMOVED_MARGIN:
             return False
         height = boxes.centre(seen.box)[1]
         for face in scene.faces:

@@ -24,9 +24,10 @@ STILL_THERE = 0.1
 """A known face needs less proof than a new one."""
 ON_A_CHEST = 0.9
 """The score that a new face needs below a known one, where prints and clasped hands are."""
-CHECK_EVERY = 0.29  # seconds
+CHECK_EVERY = 0.39  # seconds
 SEARCH_EVERY = 0.39
-RELAXED_SEARCH_EVERY = 0.79
+RELAXED_SEARCH_EVERY = 0.89
+"""While no known face is missing."""
 FINE_SEARCH_EVERY = 2.0
 
 # The smallest face sought, as a share of the picture's longer side.
@@ -64,13 +65,14 @@ class ClassicFaceSearch:
 
     def wants_to_search(self, frame: Frame) -> bool:
         tracks = self._tracker.tracks
-        relaxed = tracks and all(track.face.seen for track in tracks)
+        relaxed = all(track.face.seen for track in tracks)
         return frame.time - self._searched_at >= (RELAXED_SEARCH_EVERY if relaxed else SEARCH_EVERY)
 
-    def update(self, frame: Frame, proposed: list[FaceBox]) -> list[FaceBox]:
+    def update(self, frame: Frame, proposed: list[FaceBox] | None = None) -> list[FaceBox]:
+        """With the colour module's `proposed` faces, even none, it also searches the frame."""
         tracker = self._tracker
         tracker.predict(frame)
-        searching = self.wants_to_search(frame)
+        searching = proposed is not None
         due = [t for t in tracker.tracks if searching or frame.time - t.checked_at >= CHECK_EVERY]
         if due or searching:
             svm = SvmView(frame.image)
@@ -81,7 +83,7 @@ class ClassicFaceSearch:
                 for track, face in zip(due, checked, strict=True)
                 if face.score >= (STILL_THERE if track.trusted(frame) else FOUND)
             ]
-            if searching:
+            if proposed is not None:
                 found += self._search(frame, svm, proposed, found)
             tracker.correct(frame, distinct(found), due, spawn_above=NEW_TRACK)
         return tracker.faces(frame)
@@ -93,8 +95,8 @@ class ClassicFaceSearch:
         if frame.time - self._fine_at >= FINE_SEARCH_EVERY:
             self._fine_at, share = frame.time, SMALLEST_IN_VIDEO / 2
         sure = [face for face in known if face.score >= FOUND]
-        searched = svm.search(_smallest(frame.image, share), windows=24, most=3, taken=sure)
-        windows = np.vstack([searched, svm.promising(_windows(proposed), most=2)])
+        searched = svm.search(_smallest(frame.image, share), windows=20, most=2, taken=sure)
+        windows = np.vstack([searched, svm.promising(_windows(apart_from(sure, proposed)), most=1)])
         new = apart_from(sure, [FaceBox(box_of(window), 0) for window in windows])
         return [face for face in svm.verify(_windows(new), 2) if face.score >= _needed(face, sure)]
 

@@ -16,19 +16,15 @@ _SMOOTHING = {"sobel": np.array([1, 2, 1], np.float32) / 4, "prewitt": np.ones(3
 def colour_gradient(image: Image, operator: Operator = "sobel") -> Floats:
     """The greatest rate of change of the RGB vector: a grey step of n levels gives n."""
     channels = cv2.split(image)
-    dx = [cv2.sepFilter2D(one, cv2.CV_32F, _DIFFERENCE, _SMOOTHING[operator]) for one in channels]
-    dy = [cv2.sepFilter2D(one, cv2.CV_32F, _SMOOTHING[operator], _DIFFERENCE) for one in channels]
-    xx, yy, xy = (_dot(*pair) for pair in ((dx, dx), (dy, dy), (dx, dy)))
+    xx, yy, xy = np.zeros((3, *image.shape[:2]), np.float32)
+    for channel in channels:
+        dx = cv2.sepFilter2D(channel, cv2.CV_32F, _DIFFERENCE, _SMOOTHING[operator])
+        dy = cv2.sepFilter2D(channel, cv2.CV_32F, _SMOOTHING[operator], _DIFFERENCE)
+        for total, first, second in ((xx, dx, dx), (yy, dy, dy), (xy, dx, dy)):
+            cv2.accumulateProduct(first, second, total)
     # The larger eigenvalue of the structure tensor [[xx, xy], [xy, yy]], twice over.
     doubled: Floats = xx + yy + cv2.magnitude(xx - yy, 2 * xy)
     return np.sqrt(doubled / np.float32(2 * len(channels)))
-
-
-def _dot(first: list[Floats], second: list[Floats]) -> Floats:
-    total = np.zeros_like(first[0])
-    for one, other in zip(first, second, strict=True):
-        cv2.accumulateProduct(one, other, total)
-    return total
 
 
 def gradient_within(mask: Image, image: Image, operator: Operator = "sobel") -> Floats:
