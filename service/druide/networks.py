@@ -16,6 +16,10 @@ PROVIDERS = {
     "cuda": ("CUDAExecutionProvider", "onnxruntime-gpu"),
     "openvino": ("OpenVINOExecutionProvider", "onnxruntime-openvino"),
 }
+# The working memory for a large still would otherwise stay with the process for good.
+LARGE_INPUT = 400_000
+RELEASE_MEMORY = onnxruntime.RunOptions()
+RELEASE_MEMORY.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
 
 
 def model_path(name: str) -> Path:
@@ -64,7 +68,8 @@ class Network:
 
     def __call__(self, *inputs: Floats) -> list[Floats]:
         feed = dict(zip(self._inputs, inputs, strict=True))
-        outputs: list[Floats] = self._session.run(self._outputs, feed)
+        options = RELEASE_MEMORY if inputs[0].size > LARGE_INPUT else None
+        outputs: list[Floats] = self._session.run(self._outputs, feed, options)
         return outputs
 
 
