@@ -183,7 +183,7 @@ async def test_calibration_finds_what_the_profile_has_wrong(
     assert camera.status().limits.tilt == ((-24, 20) if found.invert_tilt else (-20, 24))
     await camera.follow(Follow(stream="one"))
     await sleep(4)
-    assert video.error() < 1
+    assert video.error() < 1.5  # The dead band is 0.9° on each axis here.
 
 
 @staged
