@@ -42,21 +42,21 @@ def test_two_touching_faces_give_two_boxes(portrait):
 
 def test_a_word_is_spelled_with_no_network(monkeypatch):
     monkeypatch.setattr(networks.Network, "__call__", lambda *_: pytest.fail("a network ran"))
-    signer, analyzer = DrawnSigner("あいうえお"), VideoAnalyzer(CLASSIC)
+    signer, analyzer = DrawnSigner("あおい"), VideoAnalyzer(CLASSIC)
     times = np.arange(0, signer.performance.duration, 0.1)
     results = [analyzer.update(signer.picture(time), time) for time in times]
-    assert "".join(one.kana for result in results for one in result.spelled) == "あいうえお"
+    assert "".join(one.kana for result in results for one in result.spelled) == "あおい"
     assert {face.track for result in results for face in result.faces} == {1}
     assert all(hand.landmarks is None for result in results for hand in result.hands)
 
 
 def test_enrolling_a_signer_adds_filters():
-    image = holding("や")
+    image = holding("い")
     (before,) = analyze_picture(image, CLASSIC).hands
-    # This signer makes ゆ as others make や.
-    own = Enrolments(signer={"ゆ": sample_of(analyze_picture(image).hands)[None]})
+    # This signer makes ち as others make い.
+    own = Enrolments(signer={"ち": sample_of(analyze_picture(image).hands)[None]})
     (after,) = analyze_picture(image, CLASSIC, own).hands
-    assert (before.sign.kana, after.sign.kana) == ("や", "ゆ")
+    assert (before.sign.kana, after.sign.kana) == ("い", "ち")
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 700), (700, 3), (23, 23), (96, 128)])

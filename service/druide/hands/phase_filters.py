@@ -52,7 +52,7 @@ def phase_only(transform: Floats) -> Floats:
 
 
 def _correlate(spectra: Floats, phasors: Floats) -> Floats:
-    """At the origin, as a share of what the pattern's own filter would give: 1 at most."""
+    """At the origin, as a share of what the pattern's own filter would give."""
     # One product a spectrum: for so few, BLAS would spend longer on packing the bank.
     sums: Floats = (phasors.view(np.float32) @ spectra.view(np.float32)[..., None])[..., 0]
     sums /= np.abs(spectra).sum(axis=1, keepdims=True) + 1e-9
@@ -81,7 +81,7 @@ class FilterBank:
     def only(self, chosen: Floats) -> "FilterBank":
         return FilterBank(self.kana[chosen], self.phasors[chosen], self.threshold)
 
-    def with_signer(self, samples: Mapping[str, Floats]) -> "FilterBank":
+    def with_signer(self, samples: Mapping[str, Floats], weight: float = 1.0) -> "FilterBank":
         """Adds filters drawn from each sample's landmarks, with a bare wrist and without."""
         drawn = [
             (kana, drawn_pattern(hand, bare_wrist))
@@ -92,7 +92,7 @@ class FilterBank:
         if not drawn:
             return self
         own = self.of([kana for kana, _ in drawn], [pattern for _, pattern in drawn])
-        phasors = np.vstack([self.phasors, own.phasors])
+        phasors = np.vstack([self.phasors, weight * own.phasors])
         return FilterBank(np.concatenate([self.kana, own.kana]), phasors, self.threshold)
 
     def match(self, pattern: Floats, *, hopeless: float = -1) -> Match:

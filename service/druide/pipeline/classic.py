@@ -29,6 +29,8 @@ READ_EVERY = 0.14  # seconds
 CHANGED_LEVELS, CHANGED_SHARE = 14, 0.08
 UNMOVED_MARGIN = 0.06
 """A blob that has never moved needs a higher peak to spell, as it may be part of the room."""
+OWN_WEIGHT = 1.07
+"""A signer's own filters count for more, as they are drawn and so fit less than filmed ones."""
 SMALLEST_HAND = 0.45
 """Of the smallest face's height, where there is a face."""
 
@@ -45,7 +47,7 @@ class ClassicEngine:
         self.enrol(enrolments)
 
     def enrol(self, enrolments: Enrolments) -> None:
-        self._bank = default_bank().with_signer(enrolments.signer)
+        self._bank = default_bank().with_signer(enrolments.signer, OWN_WEIGHT)
 
     def look(self, image: Image) -> Scene:
         view = View.of(image)
@@ -129,6 +131,7 @@ class ClassicEngine:
 
     def _see(self, hand: BlobHand) -> SeenHand:
         kana, peak, looks_right = hand.match
+        peak = min(peak, 1.0)
         sign = Sign(kana=kana, romaji=CHARACTERS[kana].romaji, score=round(peak, 3))
         looks_right = hand.votes_right > 0 if hand.track else looks_right
         held = sign if peak >= self._bank.threshold else None

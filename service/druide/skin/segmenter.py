@@ -17,8 +17,8 @@ from druide.wire.skin import SkinMethod
 
 
 class NoColourError(DruideError):
-    def __init__(self) -> None:
-        super().__init__("The picture is grey, so there is no colour to segment skin by.")
+    def __str__(self) -> str:
+        return "The picture is grey, so there is no colour to segment skin by."
 
 
 class Segmentation(NamedTuple):
