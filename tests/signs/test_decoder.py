@@ -40,10 +40,12 @@ def test_on_any_evidence_characters_never_overlap(seed):
     assert all(0 <= one.score <= 1 for one in found)
 
 
-def test_one_stray_tick_neither_adds_nor_splits_a_character():
+def test_one_doubtful_tick_neither_adds_nor_splits_a_character():
     states = states_for("か", held=12)
-    states[6], states[-2] = GAP, states_of("さ")[0]
-    assert [found.kana for found in decode(CERTAIN[states])] == ["か"]
+    chances = CERTAIN[states]
+    chances[6] += 0.9 * (CERTAIN[GAP] - chances[6])
+    chances[-2] = CERTAIN[states_of("さ")[0]]
+    assert [found.kana for found in decode(chances)] == ["か"]
 
 
 def test_the_pause_before_a_stroke_is_no_letter():

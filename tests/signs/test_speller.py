@@ -13,7 +13,7 @@ from druide.wire.results import CameraMotion
 from tests.signs.hands import SIZE, holding, placed, spell, spelling, text_of, together
 
 SHAPES = hand_shapes()
-WORD = "がっこうのぱん"
+WORD = "がっこうのぱんや"
 
 
 def test_the_whole_syllabary():
@@ -33,7 +33,7 @@ def test_any_signing_speed(pace):
 
 @pytest.mark.parametrize("rate", [10, 24, 60])
 def test_any_frame_rate_even_or_not(rate):
-    times = np.cumsum(np.random.default_rng(rate).uniform(0.4, 1.6, 14 * rate) / rate)
+    times = np.cumsum(np.random.default_rng(rate).uniform(0.4, 1.6, 16 * rate) / rate)
     assert text_of(spell(spelling(WORD, rate=rate))) == WORD
     assert text_of(spell(spelling(WORD, times=times))) == WORD
 
@@ -97,6 +97,11 @@ def test_waving_spells_nothing():
     swings = np.sin(times * 2 * np.pi * 2)
     hands = [turned(SHAPES["て"], (0, 0, 20 * swing)) + np.array([swing, 0, 0]) for swing in swings]
     assert spell([(time, [placed(hand)]) for time, hand in zip(times, hands, strict=True)]) == []
+
+
+@pytest.mark.parametrize("word", ["ふね", "へや", "はな", "ぷろ", "ぺん", "ぱん"])
+def test_rising_into_the_picture_is_no_handakuten(word):
+    assert text_of(spell(spelling(word, rate=15))) == word
 
 
 def test_dropping_the_hand_breaks_the_word():

@@ -12,6 +12,11 @@ from druide.signs.states import BASE_OF_STATE, GAP, KANA_OF_STATE, TICKS_PER_SEC
 
 # Costs are in nats, against evidence that adds up over the ticks of a sign.
 CHARACTER_COST = 4.0
+WORD_COST = 8.0
+"""The first character after a rest must do more than one within a word to be believed."""
+RESTED_TICKS = 2 * TICKS_PER_SECOND
+ENTRANCE_COST = 3.0
+"""A hand that rises into the picture in the shape of は is likelier arriving than making ぱ."""
 USUAL_HOLD_TICKS = 12
 NO_GAP_COST = 3.0
 """Times -log of the clearest gap before it: a shape that drifts into another is one sign."""
@@ -38,6 +43,7 @@ _ENDS_AFTER = np.array(
     ]
 )
 _MOVE_COST = np.array([RARE_MARK_COST if kana in RARE else MARK_COST for kana in KANA_OF_STATE])
+_RISING = [states_of(kana)[-1] for kana in "ぱぴぷぺぽ"]
 _GLIDE_STATES = [states_of(kana)[-1] for kana in "ゃゅょ"]
 
 
@@ -93,6 +99,9 @@ class Decoder:
 
         arriving = scores[BASE_OF_STATE] - _MOVE_COST
         arriving[:_MADE] = scores[GAP] - self._character_cost(last)
+        if self._given is None:
+            for state in _RISING:
+                arriving[state] -= 0 if self._before[BASE_OF_STATE[state]] else ENTRANCE_COST
         if last and last.state < _MADE and self._tick - last.end < REPEAT_TICKS:
             arriving[last.state] -= REPEAT_COST
         taken = (arriving > scores[:GAP]).nonzero()[0]
@@ -109,6 +118,8 @@ class Decoder:
 
     def _character_cost(self, last: Found | None) -> float:
         """A slow signer's passing shapes last as long as a quick one's signs, so pace sets it."""
+        if last is None or self._tick - last.end >= RESTED_TICKS:
+            return WORD_COST
         held = (
             USUAL_HOLD_TICKS if last is None else min(last.end - last.start, 2 * USUAL_HOLD_TICKS)
         )

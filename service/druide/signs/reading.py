@@ -11,7 +11,7 @@ from druide.hands.pose import HandPose
 from druide.networks import network
 from druide.signs.classifier import NO_KANA, SignReader
 from druide.signs.clock import Clock
-from druide.signs.decoder import LEAD_NEEDED, Decoder, Found
+from druide.signs.decoder import LEAD_NEEDED, RESTED_TICKS, Decoder, Found
 from druide.signs.kana import CHARACTERS, STILL, in_context
 from druide.signs.skeleton import MIRROR
 from druide.signs.states import (
@@ -27,9 +27,7 @@ from druide.wire.results import Spelled
 
 LOWEST_SCORE = 0.3
 DROPPED_TICKS = 8
-"""A hand that is gone for this long between two signs has ended a word,"""
-RESTED_TICKS = 2 * TICKS_PER_SECOND
-"""and so has one that makes no sign for this long."""
+"""A hand that is gone for this long between two signs has ended a word, as a rest does."""
 FLUSH_TICKS = LOOK_AHEAD + len(LEAD_NEEDED) + 2
 LIVELINESS_TICKS = 2 * TICKS_PER_SECOND
 CLASSIFIER_WEIGHT = 0.4
