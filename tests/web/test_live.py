@@ -23,7 +23,7 @@ def test_the_webcam_spells_and_the_transcript_can_be_taken_away(page):
     press(page, "Webcam")
     expect(page.locator(".kana")).to_have_text("い")
     expect(page.locator("dl")).to_contain_text(re.compile(r"1 / 1.*\d+ fps.*\d+ ms"))
-    expect(transcript).to_contain_text("あいう")
+    expect(transcript).to_contain_text(re.compile("あ ?い ?う"))  # Lost frames can part a word.
 
     press(page, "Pause")
     text = transcript.inner_text()
