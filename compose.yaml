@@ -18,7 +18,7 @@ x-server: &server
   restart: unless-stopped
   ports: [&console "127.0.0.1:8000:8000"]
   volumes: ["data:/data"]
-  environment:
+  environment: &settings
     DRUIDE_TOKEN: ${DRUIDE_TOKEN:-}
     DRUIDE_PUBLIC_URL: ${DRUIDE_PUBLIC_URL:-}
 
@@ -27,6 +27,9 @@ x-ray: &ray
   image: druide-ray
   profiles: [ray]
   shm_size: 512m
+  environment:
+    <<: *settings
+    RAY_AUTH_TOKEN: ${RAY_AUTH_TOKEN:-}
 
 services:
   druide: *server
@@ -58,7 +61,8 @@ services:
     profiles: [visca-ip]
     ports: [*console, "52381:52381/udp"]
 
-  # `docker compose up ray-head ray-node --scale ray-node=2`. Ray's ports are not published.
+  # Set RAY_AUTH_TOKEN to a secret, then `docker compose up ray-head ray-node --scale ray-node=2`.
+  # Ray's ports are not published.
   ray-head:
     <<: [*ray, *server]
     entrypoint: [sh, -c]

@@ -32,6 +32,7 @@ def test_profiles_add_devices_with_their_groups_and_open_only_sonys_port():
         if port.get("host_ip") != "127.0.0.1"
     ]
     assert opened == [("visca-ip", 52381, "udp")]
+    assert all("RAY_AUTH_TOKEN" in found[name]["environment"] for name in ("ray-head", "ray-node"))
     assert found["ray-node"]["build"]["args"] == {"EXTRAS": "[ray]"}
 
 

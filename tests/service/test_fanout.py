@@ -2,11 +2,9 @@ import asyncio
 import json
 import socket
 
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from druide.media.pictures import encode_jpeg
 from druide.streams.fanout import FRAME_BACKLOG, KEPT_BACKLOG, TRANSCRIPT_LENGTH, Outbox, TextLog
 from druide.streams.rate import RateCap
 from druide.wire.results import Spelled
@@ -53,23 +51,20 @@ def test_a_cap_gives_its_rate_in_spite_of_jitter(max_fps, random):
     assert abs(admitted - 20 * min(max_fps, 30)) <= 2
 
 
-def test_a_client_that_never_reads_loses_old_frames_and_slows_no_one(server):
-    # Noise makes the skin mask long, so that few results fill the kernel's buffers.
-    speckle = np.random.default_rng(0).random((120, 160, 1)) < 0.5
-    picture = encode_jpeg(np.where(speckle, (224, 172, 138), (20, 60, 200)).astype(np.uint8))
+def test_a_client_that_never_reads_loses_old_frames_and_slows_no_one(server, jpeg):
     narrow = socket.socket()
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
     narrow.connect(("127.0.0.1", server.port))
-    count = 200
+    count = 400  # results of over 1 kB: more than the buffers on the way hold
     with (
-        server.socket("/v1/live?id=busy&drop=false&with=skin") as pusher,
+        server.socket("/v1/live?id=busy&drop=false") as pusher,
         server.socket(
             "/v1/streams/busy/events", sock=narrow, max_queue=1, ping_interval=None
         ) as slow,
         server.socket("/v1/streams/busy/events") as quick,
     ):
         for index in range(count):
-            pusher.send(picture)
+            pusher.send(jpeg)
             assert receive(pusher)["frame"] == receive(quick, "frame")["frame"] == index
         messages = [receive(slow)]
         while messages[-1].get("frame") != count - 1:

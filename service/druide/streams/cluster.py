@@ -124,7 +124,7 @@ class Cluster:
         connection.close()
 
     def _survey(self) -> list[Place]:
-        here = ray.util.get_node_ip_address()
+        here = ray.util.get_node_ip_address()  # type: ignore[no-untyped-call]
         return [
             Place(node["NodeID"], number, local=node["NodeManagerAddress"] == here)
             for node in ray.nodes()  # type: ignore[no-untyped-call]
