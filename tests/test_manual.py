@@ -73,6 +73,7 @@ def test_the_examples_run(page, samples, tmp_path, monkeypatch):
     with server if needs_server else contextlib.nullcontext():
         if needs_server:
             server.wait_for_state("demo", "live")
+            monkeypatch.setenv("DRUIDE_SERVER", server.url)
         for language, code, _ in examples:
             code = OUR_SERVER.sub(lambda _: f"127.0.0.1:{server.port}", code)
             print(code)
