@@ -50,7 +50,9 @@ def main() -> None:
     for gradient in (True, False):
         found = [pair for one in labelled for pair in sorted_blobs(one, gradient) if pair[1]]
         blobs, kinds = [blob for _, blob in found], [kind for kind, _ in found]
-        print(f"{kinds.count('face')} faces and {kinds.count('hand')} hands among {len(blobs)} blobs")
+        print(
+            f"{kinds.count('face')} faces and {kinds.count('hand')} hands among {len(blobs)} blobs"
+        )
         for moments in get_args(Moments):
             prefix, layers = variant_name(moments, gradient), asdict(fit(blobs, kinds, moments))
             arrays |= {f"{prefix}.{name}": one.astype(np.float32) for name, one in layers.items()}

@@ -43,8 +43,8 @@ class BlobClassifier:
 
 
 @cache
-def default_classifier(moments: Moments = "li", gradient: bool = True) -> BlobClassifier:
-    """The engine uses the first. The others are there to redo the paper's comparisons."""
+def default_classifier(moments: Moments = "orthogonal", gradient: bool = True) -> BlobClassifier:
+    """The engine uses the default. The others are there to redo the paper's comparisons."""
     with np.load(model_path("classic_blobs.npz")) as arrays:
         prefix = variant_name(moments, gradient)
         return BlobClassifier(*(arrays[f"{prefix}.{one.name}"] for one in fields(BlobClassifier)))
@@ -59,5 +59,5 @@ def as_face(blob: Blob) -> FaceBox:
     x, y, width, height = blob.box
     box = np.array([x, y, width, min(height, _TALLEST_FACE * width)], float)
     lean = math.degrees(blob.ellipse()[2]) % 180 - 90
-    score = default_classifier().chance_of_face(shape_of(blob, "li"))
+    score = default_classifier().chance_of_face(shape_of(blob, "orthogonal"))
     return FaceBox(box, score, angle=lean if abs(lean) < 40 else 0.0)
