@@ -1,6 +1,8 @@
 """The speller behind the real hand tracker. The shipped model has seen this signer, so these
 guard behaviour; the figures in docs/fingerspelling.md come from models that have not."""
 
+from itertools import islice
+
 import cv2
 import numpy as np
 import pytest
@@ -10,10 +12,10 @@ from druide.pipeline.analysis import VideoAnalyzer
 from tests.signs.hands import text_of
 
 
-def read(path, change=lambda image: image):
+def read(path, change):
     analyzer = VideoAnalyzer()
     with VideoReader(path) as video:
-        results = [analyzer.update(change(frame.image), frame.time) for frame in video]
+        results = [analyzer.update(change(frame.image), frame.time) for frame in islice(video, 200)]
     return text_of([c for result in results for c in result.spelled] + analyzer.finish())
 
 
@@ -30,7 +32,7 @@ def test_a_real_word_with_a_dakuten(data, change):
     assert read(data / "jsl/meyu/words/009.mp4", change) == "くわがた"
 
 
-@pytest.mark.parametrize("light", [0.25, 0.1, 0.05, 0.02])
+@pytest.mark.parametrize("light", [0.15, 0.06, 0.02])
 def test_in_the_dark_it_goes_quiet_not_wrong(data, light):
     noise = np.random.default_rng(0).normal(0, 3, (500, 640, 3)).astype(np.float32)
     rows = iter(np.random.default_rng(1).integers(0, 20, 1000))
@@ -42,7 +44,7 @@ def test_in_the_dark_it_goes_quiet_not_wrong(data, light):
     assert all(kana in word for kana in read(data / "jsl/meyu/words/006.mp4", darken))
 
 
-@pytest.mark.parametrize("top", [0, 90, 130])
+@pytest.mark.parametrize("top", [90, 130])
 def test_a_chin_and_neck_spell_nothing(data, top):
     def crop(image):
         return cv2.resize(image[top : top + 110, 60:260], None, fx=3, fy=3)

@@ -61,7 +61,7 @@ def test_characters_come_in_time_and_a_marked_one_never_comes_bare_first():
     assert speller.finish() == []
     for (time, character), sign in zip(came, Performance(WORD).signs, strict=True):
         assert character.kana == sign.kana
-        assert sign.end < time <= sign.end + 0.6
+        assert sign.end < time <= sign.end + 0.6 + 1 / 30  # It comes with the next frame.
         assert (character.start, character.end) == pytest.approx((sign.start, sign.end), abs=0.3)
 
 
