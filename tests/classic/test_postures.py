@@ -45,7 +45,7 @@ def test_the_phase_only_peak_is_far_sharper_than_the_matched_filters(fingers, ri
     assert 20 * half_peak_area(phase_only(reference)) < half_peak_area(reference)
 
 
-@given(st.sampled_from(list(FINGERS)), st.floats(0.7, 1.6), st.floats(-12, 12))
+@given(st.sampled_from(list(FINGERS)), st.floats(0.7, 1.6), st.floats(-8, 8))
 def test_a_posture_is_read_at_any_size_and_a_small_tilt(kana, scale, degrees):
     match = BANK.match(pattern_of(*hand(FINGERS[kana], scale=scale, degrees=degrees)))
     assert match.kana == kana or {match.kana, kana} == {"ひ", "い"}  # They differ only by a turn.

@@ -122,4 +122,5 @@ class SvmView:
 def _skin_sums(image: Image) -> Floats:
     """The integral picture of the prior's log odds, limited so that colour is never a veto."""
     levels = cv2.LUT(cells_of(thumbnail(image, 20_000)), default_model().prior.levels)
-    return cv2.integral((levels.astype(np.float32) - 128).clip(-56, 32) / LEVELS_PER_NAT)
+    log_odds: Floats = (levels.astype(np.float32) - 128).clip(-56, 32) / LEVELS_PER_NAT
+    return cv2.integral(log_odds)
