@@ -85,6 +85,6 @@ def _washed_out(view: View, skin: Image) -> Image:
     """Bright pixels that would be skin with more colour, and the highlights beside skin."""
     levels = cv2.LUT(cells_of(view.image, _RESATURATE), default_model().prior.levels)
     pale = (cv2.blur(levels, (3, 3)) >= 104) & (view.grey > 90)
-    near = cv2.dilate(skin | pale.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    near = cv2.dilate(cv2.bitwise_or(skin, pale.view(np.uint8)), np.ones((7, 7), np.uint8)) > 0
     mask: Image = (pale | (near & (view.grey >= 240))) * np.uint8(255)
     return mask
