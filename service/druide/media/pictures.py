@@ -21,6 +21,7 @@ from druide.media.upright import (
     MAX_PIXELS,
     WORKING_SIDE,
     Picture,
+    Size,
     fitted,
     too_many_pixels,
     upright,
@@ -64,8 +65,12 @@ def decode_picture(data: bytes, *, longest: int | None = WORKING_SIDE) -> Pictur
     """The upright picture, with no side over `longest`. Of an animation, the first frame."""
     with _opened(data) as stored:
         step = max(1, max(stored.size) // longest) if longest else 1
-        plain_jpeg = stored.format in ("JPEG", "MPO") and stored.mode != "CMYK"
-        image = _decode_jpeg(data, step) if plain_jpeg else _decode_in_strips(stored, step)
+        if stored.format in ("JPEG", "MPO") and stored.mode != "CMYK":
+            image = _decode_jpeg(data, step)
+        elif stored.format == "WEBP" and stored.mode == "RGB":
+            image = _decode_webp(data, fitted(stored.size, longest))
+        else:
+            image = _decode_in_strips(stored, step)
         # Only now are these settled: TIFF and HEIC turn themselves upright as they load.
         size, orientation = stored.size, _orientation(stored)
     if (working_size := fitted(size, longest)) != image.shape[1::-1]:
@@ -136,10 +141,19 @@ def _orientation(stored: PIL.Image.Image) -> int:
 def _decode_jpeg(data: bytes, step: int) -> Image:
     """OpenCV decodes straight into the array, and skips the detail that `step` would discard."""
     reduction = next(factor for factor in _JPEG_REDUCTIONS if factor <= step)
-    flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION | _JPEG_REDUCTIONS[reduction]
+    return _decode_with_opencv(data, _JPEG_REDUCTIONS[reduction])
+
+
+def _decode_webp(data: bytes, size: Size) -> Image:
+    """Pillow would take over twice the memory."""
+    return cv2.resize(_decode_with_opencv(data), size, interpolation=cv2.INTER_AREA)
+
+
+def _decode_with_opencv(data: bytes, reduction: int = 0) -> Image:
+    flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION | reduction
     image = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if image is None:
-        raise ValueError("undecodable JPEG")
+        raise ValueError("undecodable picture")
     return image
 
 
