@@ -59,7 +59,8 @@ def visit(browser, url, *, tolerate=(), **options):
             yield page
         finally:
             print(*errors, sep="\n")
-    assert not [error for error in errors if not any(part in error for part in tolerate)]
+    unexpected = [error for error in errors if not any(part in error for part in tolerate)]
+    assert not unexpected, unexpected
     origin = "/".join(url.split("/")[:3])
     assert not [request for request in requests if not request.startswith(f"{origin}/")]
 

@@ -89,7 +89,9 @@ def test_the_joystick_and_presets_work_by_keyboard_and_by_pointer(page, stage):
     with page.expect_response("**/home"):
         press(page, "Home")
     expect(page.locator(".position")).to_contain_text("Pan 0.0°, tilt 0.0°")
-    press(page, "Preset 2")
+    # Unanswered, this request would fail when the camera is removed after the test.
+    with page.expect_response("**/recall"):
+        press(page, "Preset 2")
     wait_for(lambda: stage()["pan"] == pytest.approx(stored.value.json()["pan"], abs=1))
 
 

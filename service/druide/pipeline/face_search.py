@@ -15,6 +15,7 @@ SEARCH_EVERY = 0.45  # seconds
 HURRIED_SEARCH_EVERY = 0.19
 FINE_SEARCH_EVERY = 2.0
 CHECK_EVERY = 0.26
+COMPANY_CHECK_EVERY = 0.19
 HURRIED_CHECK_EVERY = 0.06
 STILL_THERE = 0.4  # a known face needs less proof than a new one
 PROPOSED = 0.3
@@ -45,7 +46,8 @@ class FaceSearch:
             hurried = not track.steady or self._tracker.crowded(track)
         else:
             hurried = frame.time - track.seen_at < 0.5
-        wait = HURRIED_CHECK_EVERY if hurried else CHECK_EVERY
+        alone = len(self._tracker.tracks) == 1
+        wait = HURRIED_CHECK_EVERY if hurried else CHECK_EVERY if alone else COMPANY_CHECK_EVERY
         return not self._thrifty or frame.time - track.checked_at >= wait
 
     def _check(self, track: FaceTrack, frame: Frame) -> list[FaceBox]:

@@ -34,7 +34,7 @@ class FaceTrack:
         self.seen_at = self.checked_at = self.held_at = self._time = frame.time
         self.steady = True
         """Its features matched well in this frame."""
-        self._unbroken = True
+        self._unbroken, self._crowded = True, False
         self._seen_size = found.box[2:]
         self._sure_at, self._sure_for = frame.time, 0.0
         self._measured_at = frame.time
@@ -54,8 +54,9 @@ class FaceTrack:
         apart = np.hypot(*(boxes.centre(found.box) - boxes.centre(box)))
         return bool(apart < box[3] and 0.6 < found.box[3] / box[3] < 1.7)
 
-    def predict(self, frame: Frame, *, behind: bool) -> None:
+    def predict(self, frame: Frame, *, crowded: bool) -> None:
         """Moves on to `frame`. Behind another face, features and colour would follow that one."""
+        self._crowded, behind = crowded, crowded and not self.face.seen
         elapsed, self._time = frame.time - self._time, frame.time
         self.seen_centre = frame.carry(self.seen_centre)
         self._seen_size = self._seen_size * frame.zoom
@@ -94,7 +95,8 @@ class FaceTrack:
         elif frame.time - self._measured_at < KEEP_DISTANCE:
             found = replace(found, distance=self.face.distance)
         self.face = replace(found, box=box, track=self.face.track)
-        self.colours.blend(Colours(frame.image, box), min(0.3, gap))
+        if not self._crowded:  # or it would learn its neighbour's colours
+            self.colours.blend(Colours(frame.image, box), min(0.3, gap))
         if found.score >= SURE:
             self._sure_for += min(gap, 0.5)
             self._sure_at = frame.time

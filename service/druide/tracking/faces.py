@@ -1,6 +1,7 @@
 """The face tracker that both engines share: predict, match, spawn, prune."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from druide.tracking.ids import ABSENCE, TrackIds
 from druide.tracking.meanshift import Colours
 
 TOUCHING = 0.25  # the share of a face that another must cover to be taken for in front of it
-WORST_MATCH = 2.2
+WORST_MATCH = 2.8
+SAME_DISTANCE = 0.25  # as the logarithm of a ratio
+WHOLE_FACE = 0.8  # a detection's score
+UNLIKE = 4.0  # the cost of having no colour in common
 
 
 class FaceTracker:
@@ -25,9 +29,9 @@ class FaceTracker:
     def predict(self, frame: Frame) -> None:
         # At a low frame rate, a face that was there in the last frame has not been absent.
         self.tracks = [t for t in self.tracks if t.face.seen or frame.time - t.held_at <= ABSENCE]
-        hidden = [not track.face.seen and self.crowded(track) for track in self.tracks]
-        for track, behind in zip(self.tracks, hidden, strict=True):
-            track.predict(frame, behind=behind)
+        crowding = [self.crowded(track) for track in self.tracks]
+        for track, crowded in zip(self.tracks, crowding, strict=True):
+            track.predict(frame, crowded=crowded)
 
     def correct(
         self,
@@ -40,7 +44,7 @@ class FaceTracker:
         """`checked` are the tracks that the detector looked for: those it missed become unseen."""
         if frame.pair:
             frame.pair.measure(found)
-            found = [face for face in found if face.distance or not self._contested(face, frame)]
+            found = [face for face in found if not self._contested(face, frame)]
         matches = self._match(frame, found)
         for index, face in enumerate(found):
             if index in matches:
@@ -70,8 +74,16 @@ class FaceTracker:
 
     def _contested(self, face: FaceBox, frame: Frame) -> bool:
         """Several hidden tracks could claim it, so it waits until its distance can decide."""
-        near = [t.face for t in self.tracks if _misplacement(t, face, frame.time) < WORST_MATCH]
-        return len(near) > 1 and all(known.distance and not known.seen for known in near)
+        flat = replace(face, distance=None)
+        near = [t.face for t in self.tracks if _misplacement(t, flat, frame.time) < WORST_MATCH]
+        known = [other.distance for other in near if other.distance and not other.seen]
+        if len(near) < 2 or len(known) < len(near):
+            return False
+        if not face.distance:
+            return True
+        # A half-hidden face can be given the distance of what hides it.
+        fits = any(abs(math.log(face.distance / distance)) < SAME_DISTANCE for distance in known)
+        return not fits and face.score < WHOLE_FACE
 
     def _match(self, frame: Frame, found: list[FaceBox]) -> dict[int, FaceTrack]:
         pairs = []
@@ -80,7 +92,9 @@ class FaceTracker:
             for place, track in enumerate(self.tracks):
                 cost = _misplacement(track, face, frame.time)
                 if cost < WORST_MATCH:
-                    pairs.append((cost + 2 * (1 - track.colours.likeness(colours)), index, place))
+                    pairs.append(
+                        (cost + UNLIKE * (1 - track.colours.likeness(colours)), index, place)
+                    )
         matches: dict[int, FaceTrack] = {}
         for cost, index, place in sorted(pairs):
             track = self.tracks[place]
