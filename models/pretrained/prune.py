@@ -1,4 +1,4 @@
-"""Drops channels that training left unused, which saves a tenth of the hand model's time."""
+"""Drops channels that training left unused, and pads the rest to a count that runs fast."""
 
 from collections import Counter
 
@@ -25,12 +25,13 @@ def prune(graph: onnx.GraphProto) -> None:
         use = np.abs(numpy_helper.to_array(weights[project.input[1]])).max(axis=(0, 2, 3))
         count = LANES * -(-np.count_nonzero(use > NEGLIGIBLE) // LANES)
         kept = np.sort(np.argsort(-use, kind="stable")[:count])
-        groups[0].i = len(kept)
-        _keep(weights[project.input[1]], kept, axis=1)
+        groups[0].i = count
+        _keep(weights[project.input[1]], kept, count, axis=1)
         for name in [*expand.input[1:], *depthwise.input[1:]]:
-            _keep(weights[name], kept, axis=0)
+            _keep(weights[name], kept, count, axis=0)
 
 
-def _keep(tensor: onnx.TensorProto, channels: np.ndarray, axis: int) -> None:
+def _keep(tensor: onnx.TensorProto, channels: np.ndarray, count: int, axis: int) -> None:
     values = numpy_helper.to_array(tensor).take(channels, axis)
-    tensor.CopyFrom(numpy_helper.from_array(values, tensor.name))
+    padding = [(0, (count - len(channels)) * (each == axis)) for each in range(values.ndim)]
+    tensor.CopyFrom(numpy_helper.from_array(np.pad(values, padding), tensor.name))

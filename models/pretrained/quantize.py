@@ -7,6 +7,8 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from .convert import TO_NCHW, TO_NHWC
+
 RANGES = Path(__file__).with_name("hand_ranges.json")
 # Without VNNI, a processor adds pairs of products in 16 bits, which full 8-bit weights overflow.
 # Depthwise kernels are widened first.
@@ -33,7 +35,48 @@ def quantize(model: onnx.ModelProto) -> onnx.ModelProto:
         if node.output[0] in ranges:
             graph.quantize_output(node, *ranges[node.output[0]])
     graph.finish()
+    _regroup_first_layer(result.graph)
     return result
+
+
+def _regroup_first_layer(graph: onnx.GraphProto) -> None:
+    """Reads four pixels as one of 12 channels, and writes two as one. It is the same sum, but
+    onnxruntime's fast kernel cannot take 3 channels. The picture's bytes go in as they are."""
+    constants = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
+    nodes = list(graph.node)
+    at = next(index for index, node in enumerate(nodes) if node.op_type == "Conv")
+    convolution, clip, quantizer = nodes[at : at + 3]
+    source, kernel, bias = convolution.input
+    rows = constants[f"{kernel}_int"].transpose(0, 2, 3, 1)
+    both = [np.pad(rows, [(0, 0), (0, 0), (left, 5 - left), (0, 0)]) for left in (0, 2)]
+    constants[f"{kernel}_int"] = np.concatenate(both).reshape(-1, 3, 2, 12).transpose(0, 3, 1, 2)
+    for name in [f"{kernel}_scale", f"{kernel}_zero", *nodes[at - 1].input]:
+        constants[name] = np.tile(constants[name], 2)
+    constants["fours"] = np.array([1, 224, 56, 12])
+    constants["singles"] = np.array([1, 112, 112, len(rows)])
+    result, quantizer.output[0] = quantizer.output[0], "pairs"
+    nodes[: at + 3] = [
+        helper.make_node("Reshape", ["picture", "fours"], ["grouped"]),
+        helper.make_node("Transpose", ["grouped"], [f"{source}_int"], perm=TO_NCHW),
+        *nodes[at - 3 : at],
+        helper.make_node(
+            "Conv", [source, kernel, bias], convolution.output, strides=[2, 1], pads=[0, 0, 1, 1]
+        ),
+        clip,
+        quantizer,
+        helper.make_node("Transpose", ["pairs"], ["pairs_last"], perm=TO_NHWC),
+        helper.make_node("Reshape", ["pairs_last", "singles"], ["singles_last"]),
+        helper.make_node("Transpose", ["singles_last"], [result], perm=TO_NCHW),
+    ]
+    graph.CopyFrom(_rebuilt(graph, nodes, constants))
+
+
+def _rebuilt(
+    graph: onnx.GraphProto, nodes: list[onnx.NodeProto], constants: dict[str, np.ndarray]
+) -> onnx.GraphProto:
+    used = {name for node in nodes for name in node.input}
+    tensors = [numpy_helper.from_array(np.asarray(v), k) for k, v in constants.items() if k in used]
+    return helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors)
 
 
 class _Rewriter:
@@ -63,11 +106,7 @@ class _Rewriter:
         self._store(bias, scales * np.float32(self.scales[source]), np.int32)
 
     def finish(self) -> None:
-        tensors = [numpy_helper.from_array(np.asarray(v), k) for k, v in self.constants.items()]
-        rewritten = helper.make_graph(
-            self.nodes, self.graph.name, self.graph.input, self.graph.output, tensors
-        )
-        self.graph.CopyFrom(rewritten)
+        self.graph.CopyFrom(_rebuilt(self.graph, self.nodes, self.constants))
 
     def _store(self, name: str, scales: np.ndarray, kind: type) -> None:
         self.constants[f"{name}_int"] = (self.constants.pop(name).T / scales).T.round().astype(kind)

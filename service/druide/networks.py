@@ -75,9 +75,9 @@ class Network:
 
 def network(name: str) -> Network:
     """The model `name`.onnx, loaded once a process."""
-    return _load(model_path(f"{name}.onnx"))
+    return _load(name, os.environ.get("DRUIDE_MODELS_DIR"))
 
 
 @cache
-def _load(path: Path) -> Network:
-    return Network(path)
+def _load(name: str, _folder: str | None) -> Network:
+    return Network(model_path(f"{name}.onnx"))
