@@ -25,15 +25,19 @@ def clips(pattern, chosen=slice(None)):
 
 # The schedule was tuned on odd-numbered clips, so these are even-numbered.
 FAST_SIGNER = clips("jsl/meyu/words/*.mp4", slice(2, None, 4))
+HEADS = clips("vision/clips/gif_head-pose-*.mp4")
 LOADS = {
     "fast-spelling": (FAST_SIGNER, None),
     "slow-spelling": (clips("jsl/ricketao/words/*.mp4", slice(10, None, 40)), fitted),
     "two-hands": (clips("vision/clips/asl_*.mp4", slice(0, None, 2)), None),
     "moving-camera": (clips("vision/tracks/david/video.mp4"), fitted),
-    "face-only": (clips("vision/clips/gif_head-pose-*.mp4"), fitted),
+    "face-only": (HEADS, fitted),
+    "face-for-long": (HEADS, fitted),
     "grey-spelling": (FAST_SIGNER[:5], grey),
     "blue-spelling": (FAST_SIGNER[:5], cast),
 }
+# The face clips last under 2 s, so the first search of a new video weighs heavily on them.
+TO_AND_FRO = {"face-for-long": 4}
 ALSO_AGAINST_ONE_HAND = {"fast-spelling", "slow-spelling"}
 
 
@@ -45,20 +49,23 @@ def ours(path):
             result = analyzer.update(frame.image, frame.time)
             result.model_dump_json()
             hands.append(result.hands)
-    return time.process_time() - start, hands
+    seconds = time.process_time() - start
+    return seconds, [[hand.landmarks for hand in frame] for frame in hands]
 
 
-def compare_hands(totals, our_frames, peer_frames):
+def compare_hands(our_frames, peer_frames):
     """By the joints' mean distance: `found` is within half a hand's span, `close` a tenth."""
+    totals = Counter()
     for our_hands, peer_frame in zip(our_frames, peer_frames, strict=True):
         for theirs in map(np.array, peer_frame["hands"]):
             if (theirs < 0).any() or (theirs > (640, 480)).any():
                 continue
-            offsets = [np.array(hand.landmarks)[:, :2] - theirs for hand in our_hands]
+            offsets = [np.array(hand)[:, :2] - theirs for hand in our_hands]
             apart = min((np.hypot(*offset.T).mean() for offset in offsets), default=np.inf)
             totals.update(
                 hands=1, found=int(apart < span(theirs) / 2), close=int(apart < span(theirs) / 10)
             )
+    return totals
 
 
 def measure(name, peer, scratch):
@@ -66,11 +73,18 @@ def measure(name, peer, scratch):
     totals = Counter()
     for path in paths:
         if change:
-            path = write_video(scratch / "clip.mp4", (change(im) for im, _ in frames_of(path)))
+            images = [change(image) for image, _ in frames_of(path)]
+            if name in TO_AND_FRO:
+                images = (images + images[-2:0:-1]) * TO_AND_FRO[name]
+            path = write_video(scratch / "clip.mp4", images)
         theirs = peer(path)
         seconds, hands = ours(path)
         totals.update(frames=len(hands), ours=seconds, peer=theirs["seconds"])
-        compare_hands(totals, hands, theirs["frames"])
+        totals.update(compare_hands(hands, theirs["frames"]))
+        if any(frame["hands"] for frame in theirs["frames"]):
+            again = peer(write_video(scratch / "again.mp4", (im for im, _ in frames_of(path))))
+            own = compare_hands([frame["hands"] for frame in again["frames"]], theirs["frames"])
+            totals.update(itself=own["close"])
         if name in ALSO_AGAINST_ONE_HAND:
             totals.update(one_hand=peer(path, hands=1)["seconds"])
     return totals
@@ -81,17 +95,14 @@ def row(name, totals):
     cells = [name, totals["frames"], f"{our_ms:.1f}", f"{peer_ms:.1f}", f"{peer_ms / our_ms:.1f}×"]
     cells.append(f"{totals['one_hand'] / totals['ours']:.1f}×" if totals["one_hand"] else "")
     cells.append(totals["hands"])
-    cells += [
-        f"{totals[k] / totals['hands']:.1%}" if totals["hands"] else "" for k in ("found", "close")
-    ]
+    for share in "found", "close", "itself":
+        cells.append(f"{totals[share] / totals['hands']:.1%}" if totals["hands"] else "")
     return "| " + " | ".join(map(str, cells)) + " |"
 
 
 if __name__ == "__main__":
     warm_up()
-    print(
-        "| Load | Frames | Ours, ms | Peer, ms | Ratio | Peer on one hand | Hands | Found | Close |"
-    )
+    print("| Load | Frames | Ours | Peer | Ratio | One hand | Hands | Found | Close | Itself |")
     with mediapipe() as peer, tempfile.TemporaryDirectory() as scratch:
         for load in sys.argv[1:] or LOADS:
             print(row(load, measure(load, peer, Path(scratch))), flush=True)

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from druide import boxes
@@ -33,13 +34,21 @@ def crop_from_landmarks(landmarks: Floats) -> Crop:
     return _upright_crop(middle, 2.0 * max(float(box[2:].max()), 4.0), up)
 
 
-def read_hand(image: Image, crop: Crop, model: str = EXACT) -> tuple[HandPose, float]:
-    """The hand in `crop`, scored by whether there is one, and the chance that it looks right."""
-    points, presence, looks_right, _ = network(model)(crop.take(image))
-    landmarks = points.reshape(21, 3).astype(np.float64)
+def read_hand(
+    image: Image, crop: Crop, model: str = EXACT, *, left: bool = False
+) -> tuple[HandPose, float]:
+    """The hand in `crop`, scored by whether there is one, and the chance that it looks right.
+
+    One that is known to look `left` is shown mirrored: the network errs differently on the two
+    sides, and the kana models learnt its errors on right hands.
+    """
+    pixels = crop.take(image)
+    points, presence, looks_right, _ = network(model)(cv2.flip(pixels, 1) if left else pixels)
+    landmarks, chance = points.reshape(21, 3).astype(np.float64), looks_right.item()
+    if left:
+        landmarks[:, 0], chance = PIXELS - landmarks[:, 0], 1 - chance
     landmarks[:, :2] = crop.to_picture(landmarks[:, :2])
     landmarks[:, 2] *= crop.step
-    chance = looks_right.item()
     return HandPose(landmarks, presence.item(), chance > 0.5), chance
 
 

@@ -70,6 +70,6 @@ def _add_hands(hands: list[HandPose], image: Image, faces: list[Floats], crop: C
         rough, _ = read_hand(image, crop_from_palm(palm))
         if rough.score < PRESENT:
             continue
-        hand, _ = read_hand(image, crop_from_landmarks(rough.landmarks))
+        hand, _ = read_hand(image, crop_from_landmarks(rough.landmarks), left=not rough.looks_right)
         if is_clear(hand, faces):
             hands[:] = distinct([*hands, hand])

@@ -8,7 +8,7 @@ import numpy as np
 from druide import boxes
 from druide.arrays import Floats, Image
 from druide.errors import DruideError
-from druide.hands.landmarks import QUICK
+from druide.hands.landmarks import PIXELS, QUICK
 from druide.hands.owners import find_owners
 from druide.networks import network
 from druide.pipeline.classic import ClassicEngine
@@ -20,7 +20,7 @@ from druide.pipeline.skin_mask import SkinMasker
 from druide.pipeline.traits import FaceTraits
 from druide.pipeline.view import analysed_size, as_analysed
 from druide.tracking.camera import CameraTracker
-from druide.tracking.frame import Frame
+from druide.tracking.frame import STILL, Frame
 from druide.tracking.ids import TrackIds
 from druide.tracking.stereo import StereoPair
 from druide.wire.options import PictureOptions, StreamOptions
@@ -142,6 +142,8 @@ class VideoAnalyzer:
         motion = self._camera.update(frame, people)
         if motion is None:
             return None
+        if motion is STILL:
+            return CameraMotion(shift=(0, 0), zoom=1)
         frame.camera = motion
         middle = np.array(frame.size) / 2
         return CameraMotion(shift=(frame.carry(middle) - middle).tolist(), zoom=frame.zoom)
@@ -156,9 +158,11 @@ class VideoAnalyzer:
 
 def warm_up() -> None:
     """Loads the default models, so that the first real frame is as quick as the rest."""
-    blank = np.zeros((96, 128, 3), np.uint8)
+    blank = np.zeros((480, 640, 3), np.uint8)
     VideoAnalyzer().update(blank, 0.0)
-    network(QUICK)
+    network(QUICK)(blank[:PIXELS, :PIXELS].copy())
+    for name in "face_short", "kana_speller":
+        network(name)
 
 
 def _upright(

@@ -1,7 +1,5 @@
 """When and where the face network looks in a video."""
 
-import math
-
 from druide.arrays import Floats
 from druide.faces import detector
 from druide.faces.face import FaceBox
@@ -26,7 +24,7 @@ class FaceSearch:
         self._tracker = tracker
         self._thrifty = thrifty
         self._watch = Watch()
-        self._fine_at = -math.inf
+        self._fine_watch = Watch(whole_every=4 * FINE_SEARCH_EVERY)
 
     def update(self, frame: Frame, hands: list[Floats]) -> list[FaceBox]:
         tracker = self._tracker
@@ -59,13 +57,15 @@ class FaceSearch:
 
     def _search(self, frame: Frame, known: list[FaceBox]) -> list[FaceBox]:
         coarse, fine, finest = detector.SEARCH_SIDES
-        region = self._watch.look(frame, [face.box for face in known]) if self._thrifty else None
+        taken = [face.box for face in known]
+        region = self._watch.look(frame, taken) if self._thrifty else None
         proposed = []
         if region is not None or not self._thrifty:
             proposed += detector.propose(frame.image, coarse, PROPOSED, region)
         # Faces too small for the coarse pass are far away, and slow to cross the picture.
-        if frame.time - self._fine_at >= FINE_SEARCH_EVERY:
-            self._fine_at = frame.time
-            for side in detector.CLOSE_UP_SIDE, finest if max(frame.size) > 2 * finest else fine:
-                proposed += detector.propose(frame.image, side, PROPOSED)
+        due = frame.time - self._fine_watch.looked_at >= FINE_SEARCH_EVERY
+        if due and (region := self._fine_watch.look(frame, taken)) is not None:
+            side = finest if max(frame.size) > 2 * finest else fine
+            proposed += detector.propose(frame.image, side, PROPOSED, region)
+            proposed += detector.propose(frame.image, detector.CLOSE_UP_SIDE, PROPOSED)
         return detector.confirm(frame.image, detector.apart_from(known, proposed))

@@ -29,9 +29,11 @@ CHASE = 3.0  # the side of a glance at a lost hand, in its spans
 # Glances are rationed, so that something restless that is no hand cannot keep the network busy.
 GLANCES_SAVED = 10.0
 GLANCES_A_SECOND = 5.0
+BESIDE_A_HAND = 3.0  # what a glance counts as, when everyone shows a hand: mostly an arm moved
 CHASE_FOR = 0.15  # seconds for which a lost hand is sought where it was
 MOVED = 14  # grey levels
 SMALLEST_PATCH = 8  # thumbnail pixels
+SMALLEST_SHARE = 0.05 # of the smallest face: less than that is a swaying head's or neck's edge
 SKIN_LOW, SKIN_HIGH = np.array([30, 131, 77]), np.array([255, 180, 132])
 
 
@@ -50,9 +52,12 @@ class HandSearch:
         if self._previous is None:
             self._dull_until = np.full(frame.grey.shape, -math.inf)
         crops = self._searches(frame, faces) or self._chase(frame) or self._notice(frame, faces)
+        known = len(self._tracker.hands)
         for crop in crops:
-            found = palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD)
-            self._tracker.offer(frame, found, faces)
+            if found := palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD):
+                self._tracker.offer(frame, found, faces)
+        if len(self._tracker.hands) > known:
+            self._glances = GLANCES_SAVED  # Its fellow often comes up with it.
         self._previous = frame.grey
         return self._tracker.hands
 
@@ -88,17 +93,21 @@ class HandSearch:
         ]
 
     def _notice(self, frame: Frame, faces: list[Floats]) -> list[Crop]:
+        hands_each = len(self._tracker.hands) // max(len(faces), 1)
         rested = frame.time - self._glanced_at
         glances = min(GLANCES_SAVED, self._glances + GLANCES_A_SECOND * rested)
-        moving = self._unexplained_motion(frame, faces) if glances >= 1 else None
-        if moving is None:
+        price = BESIDE_A_HAND if hands_each else 1
+        if hands_each > 1 or glances < price:
             return []
-        _, labels, stats, centres = cv2.connectedComponentsWithStats(cv2.dilate(moving, SPREAD))
-        largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
-        self._glances, self._glanced_at = glances - 1, frame.time
-        self._dull_until[labels == largest] = frame.time + DULL_FOR
+        if (moving := self._unexplained_motion(frame, faces)) is None:
+            return []
+        patch = _largest_patch(cv2.dilate(moving, SPREAD))
+        self._glances, self._glanced_at = glances - price, frame.time
+        self._dull_until[patch > 0] = frame.time + DULL_FOR
 
-        spot, side = centres[largest] * frame.step, 0.7 * max(frame.size)
+        moments = cv2.moments(patch)
+        spot = np.array([moments["m10"], moments["m01"]]) * (frame.step / moments["m00"])
+        side = 0.7 * max(frame.size)
         if faces:
             nearest = min(faces, key=lambda face: np.hypot(*(boxes.centre(face) - spot)) / face[3])
             side = min(side, GLANCE_FACES * nearest[3])
@@ -114,7 +123,9 @@ class HandSearch:
             size, fresh = before.shape[::-1], frame.grey.copy()
             before = cv2.warpAffine(before, camera, size, fresh, borderMode=cv2.BORDER_TRANSPARENT)
         moving = frame.differs_from(before, MOVED)
-        if cv2.countNonZero(moving) < SMALLEST_PATCH:
+        face_area = min((face[2] * face[3] for face in faces), default=0) / frame.step**2
+        smallest = max(SMALLEST_PATCH, SMALLEST_SHARE * face_area)
+        if cv2.countNonZero(moving) < smallest:
             return None
         moving[self._dull_until > frame.time] = 0
         for x, y, width, height in faces:
@@ -130,7 +141,12 @@ class HandSearch:
         # Where next to nothing has the colour of skin, the light is odd or the video is grey.
         if cv2.countNonZero(skin) > 2 * SMALLEST_PATCH:
             moving = cv2.bitwise_and(moving, skin)
-        return moving if cv2.countNonZero(moving) >= SMALLEST_PATCH else None
+        return moving if cv2.countNonZero(moving) >= smallest else None
+
+
+def _largest_patch(mask: Image) -> Image:
+    outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.fillPoly(np.zeros_like(mask), [max(outlines, key=cv2.contourArea)], 1)
 
 
 def _glance_at(frame: Frame, spot: Floats, side: float) -> Crop:

@@ -11,18 +11,19 @@ from druide.tracking.frame import Frame
 
 CHANGED = 12  # grey levels
 CONTEXT = 0.1  # of the picture's longer side, around what changed
-WHOLE_EVERY = 2.0  # seconds; a borderline find may succeed at another try
 
 
 class Watch:
-    def __init__(self) -> None:
+    def __init__(self, whole_every: float = 2.0) -> None:
+        """Even what is unchanged is searched now and then: a borderline find may then succeed."""
+        self._whole_every = whole_every
         self.looked_at = self._whole_at = -math.inf
         self._seen: Image | None = None
 
     def look(self, frame: Frame, known: list[Floats]) -> Floats | None:
         """The box to search now. Changes within `known` boxes are their trackers' business."""
         before, self._seen, self.looked_at = self._seen, frame.grey, frame.time
-        if before is None or frame.time - self._whole_at >= WHOLE_EVERY:
+        if before is None or frame.time - self._whole_at >= self._whole_every:
             self._whole_at = frame.time
             return np.array([0, 0, *frame.size])
         changed = frame.differs_from(before, CHANGED)

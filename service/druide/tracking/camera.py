@@ -10,6 +10,8 @@ from druide.tracking.frame import STILL, Frame
 FEATURES = 32
 FEWEST = 6
 RENEW_AFTER = 0.3  # seconds
+LONGEST_REST = 1.0
+UNCHANGED = 1  # grey levels around a feature
 MATCHED = 10  # grey levels of mismatch
 RIDGE = np.diag([0, 0, 1e-3, 1e-3, 0.03, 0.03])  # for when the features are bunched together
 NOISE = 0.06  # thumbnail pixels: less motion than this is none
@@ -21,17 +23,30 @@ class CameraTracker:
         self._points: Floats = np.empty((0, 2))
         self._renewed = -np.inf
         self._motion: Floats = STILL
+        self._was_still = False
 
     def update(self, frame: Frame, foreground: list[Floats]) -> Floats | None:
         """The similarity that takes the previous frame to this one; None if it cannot be told."""
+        if frame.time - self._renewed < LONGEST_REST and self._rests(frame.grey):
+            return STILL  # The old picture stays, so that a slow pan adds up until it shows.
         motion = self._measure(frame.grey)
         self._grey = frame.grey
         self._motion = STILL if motion is None else motion
+        self._was_still = motion is STILL
         if frame.time - self._renewed > RENEW_AFTER or len(self._points) < FEWEST * 2:
             self._renew(frame, foreground)
         if motion is None or motion is STILL:
             return motion
         return np.column_stack([motion[:, :2], motion[:, 2] * frame.step])
+
+    def _rests(self, grey: Image) -> bool:
+        """It was still, and most features look just as they did: a third of the cost of flow."""
+        if self._grey is None or not self._was_still or len(self._points) < FEWEST:
+            return False
+        change = cv2.blur(cv2.absdiff(grey, self._grey), (5, 5))
+        x, y = self._points.astype(np.intp).T
+        around = change.take(y * grey.shape[1] + x, mode="clip")
+        return bool(2 * np.count_nonzero(around <= UNCHANGED) > len(around))
 
     def _measure(self, grey: Image) -> Floats | None:
         points = self._points

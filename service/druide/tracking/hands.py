@@ -23,11 +23,13 @@ from druide.tracking.features import Patch, middle
 from druide.tracking.frame import Frame
 from druide.tracking.ids import ABSENCE, TrackIds
 
-SHORTEST_CARRY = 0.06  # seconds; with the longest, the bounds on the time between two readings
-LONGEST_CARRY = 0.39
+# Seconds until the next reading of a hand that has changed greatly, a little, and not at all.
+URGENT_CARRY, SHORT_CARRY, LONGEST_CARRY = 0.03, 0.06, 0.39
 CHANGED = 0.23  # feature mismatch that calls for a reading
-BLURRED = 0.6  # and that which cannot wait
-BENT = 0.1  # hand spans by which joints may move against each other before a reading
+BENT = 0.1  # and so do joints that move against each other by this many hand spans
+GREATLY = 1.2  # times either of those
+BLURRED = 0.6  # a feature with this mismatch is lost
+SETTLED = 0.1  # hand spans between a reading and what was expected
 UNCLEAR_FOR = 0.6  # seconds for which doubtful readings alone keep a hand
 VOTE_LIMIT = 4.0
 
@@ -55,9 +57,11 @@ class HandTrack:
         at_rest = frame.carry(before)
         points, change, bend = self._carry(frame, at_rest + self._velocity * min(elapsed, 0.1))
         landmarks = np.column_stack([points, self.pose.landmarks[:, 2]])
-        changed = change > CHANGED or bend > BENT or not self._settled
-        if not thrifty or change > BLURRED or age >= (SHORTEST_CARRY if changed else LONGEST_CARRY):
-            pose, right = read_hand(frame.image, crop_from_landmarks(landmarks), _model(thrifty))
+        need = max(change / CHANGED, bend / BENT, 0 if self._settled else GREATLY)
+        wait = URGENT_CARRY if need >= GREATLY else SHORT_CARRY if need > 1 else LONGEST_CARRY
+        if not thrifty or age >= wait:
+            crop, left = crop_from_landmarks(landmarks), not self.pose.looks_right
+            pose, right = read_hand(frame.image, crop, _model(thrifty), left=left)
             if is_clear(pose, faces):
                 self._clear_at = frame.time
             if pose.score < PRESENT or frame.time - self._clear_at > UNCLEAR_FOR:
@@ -66,7 +70,7 @@ class HandTrack:
             self._accept(frame, pose, right)
             # The crop follows the landmarks, so a reading that moved them far needs another.
             moved = np.linalg.norm(pose.landmarks[:, :2] - points, axis=1).mean()
-            self._settled = bool(moved < 0.1 * span(points))
+            self._settled = bool(moved < SETTLED * span(points))
         else:
             self.pose = replace(self.pose, landmarks=landmarks)
         if elapsed > 0:
