@@ -7,6 +7,7 @@ import pty
 import shutil
 import signal
 import subprocess
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from druide.drawing.signer import DrawnSigner
 from druide.media.pictures import read_picture, write_picture
 from druide.media.video import VideoReader, VideoWriter
 from tests.rtsp import PASSWORD, USER, RtspServer, write_clip
-from tests.server import DRUIDE, clean_environment
+from tests.server import DRUIDE, PATIENCE, clean_environment, wait_for
 
 RATE = 15
 
@@ -177,17 +178,35 @@ def test_a_terminal_gets_a_bar_and_the_pipe_only_results(video):
 
 
 @pytest.fixture(scope="module")
-def camera(video, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("camera")
-    clip = write_clip(folder / "clip.mp4", (frame.image for frame in frames(video)), RATE)
-    with RtspServer(folder, {"signer": clip}) as server:
-        yield server.url("signer")
+def clips(video):
+    images = (frame.image for frame in frames(video))
+    return {"signer": write_clip(video.with_name("clip.mp4"), images, RATE)}
+
+
+@pytest.fixture(scope="module")
+def rtsp_server(clips, tmp_path_factory):
+    with RtspServer(tmp_path_factory.mktemp("camera"), clips) as server:
+        yield server
+
+
+@pytest.fixture
+def camera(rtsp_server):
+    return rtsp_server.url("signer")
+
+
+@contextlib.contextmanager
+def watching(url, *options):
+    login = {"stream_password": PASSWORD}
+    with start("run", url, "--username", USER, *options, settings=login) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def test_ctrl_c_ends_a_stream_with_its_outputs_whole(camera, tmp_path):
     outputs = ("-o", tmp_path / "a.mp4", "--subtitles", tmp_path / "a.vtt")
-    login = {"stream_password": PASSWORD}
-    with start("run", camera, "--username", USER, *outputs, settings=login) as process:
+    with watching(camera, *outputs) as process:
         lines = [process.stdout.readline() for _ in range(10)]
         process.send_signal(signal.SIGINT)
         lines += process.stdout
@@ -197,6 +216,46 @@ def test_ctrl_c_ends_a_stream_with_its_outputs_whole(camera, tmp_path):
     assert read[-1]["frame"] + 1 == len(read) + read[-1]["dropped"]
     assert read[-1]["faces"]
     assert (tmp_path / "a.vtt").read_text(encoding="utf-8").startswith("WEBVTT")
+
+
+def test_an_outage_is_waited_out_and_ctrl_c_works_during_one(clips, tmp_path):
+    camera, read = RtspServer(tmp_path, clips), []
+
+    def wait_to_hear(news):
+        assert any(news in line for line in process.stderr)
+
+    def keep_results():
+        read.extend(map(json.loads, process.stdout))
+
+    with camera, watching(camera.url("signer")) as process:
+        (reader := threading.Thread(target=keep_results)).start()
+        wait_for(lambda: read)
+        camera.stop()
+        wait_to_hear("refused the connection. Check the port, and that it is on. Trying again.")
+        before = len(read)
+        camera.start()
+        wait_to_hear("The picture is back.")
+        wait_for(lambda: len(read) > before + 5)
+        camera.stop()
+        wait_to_hear("Trying again.")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(PATIENCE) == 130
+        reader.join()
+    numbers, times = np.array([(r["frame"], r["time"]) for r in read if r["type"] == "frame"]).T
+    assert min(np.diff(numbers)) >= 1
+    assert min(np.diff(times)) > 0
+    assert max(np.diff(times)) > 0.2  # the outage counts
+
+
+def test_seconds_run_out_during_an_outage(clips, tmp_path):
+    with (
+        RtspServer(tmp_path, clips) as camera,
+        watching(camera.url("signer"), "--seconds", 4) as run,
+    ):
+        run.stdout.readline()
+        camera.stop()
+        assert "did not come back within --seconds 4" in run.communicate(timeout=PATIENCE)[1]
+        assert run.returncode == 1
 
 
 def test_a_refused_login_is_explained_without_the_password(camera):

@@ -18,6 +18,7 @@ from druide.pipeline.analysis import VideoAnalyzer
 from druide.pipeline.enrolments import NO_ENROLMENTS
 from druide.streams import sources
 from druide.streams.messages import Open, Progress
+from druide.streams.reconnection import keep_reading
 from druide.streams.sources import read_source
 from druide.streams.tenants import PullingTenant
 from druide.wire.options import StreamOptions
@@ -172,25 +173,19 @@ def test_a_camera_may_start_late_and_go_away(server, clips, tmp_path):
     assert frames[1]["time"] > frames[0]["time"]
 
 
-def test_retries_back_off_to_a_ceiling(monkeypatch):
-    pauses, done = [], threading.Event()
+def test_retries_back_off_to_a_ceiling():
+    pauses, faults = [], []
 
     class Counting(threading.Event):
-        def wait(self, timeout=None):
-            if threading.current_thread().name != "source-0":
-                return super().wait(timeout)
+        def wait(self, timeout):
             pauses.append(timeout)
             if len(pauses) == 6:
                 self.set()
-                done.set()
-            return False
 
-    monkeypatch.setattr(threading, "Event", Counting)
     source = Source(url=f"rtsp://127.0.0.1:{free_port()}/")
-    command = Open(0, "off", source, StreamOptions(), NO_ENROLMENTS, Progress())
-    PullingTenant(command, source, None, lambda _: None)
-    assert done.wait(PATIENCE)
+    assert not list(keep_reading(source, Counting(), faults.append))
     assert pauses == pytest.approx([0.5, 1, 2, 4, 4, 4], abs=0.45)
+    assert ["refused the connection" in fault for fault in faults] == [True] * 6
 
 
 def test_failures_differ_hold_up_nothing_and_leak_no_password(camera, tmp_path):

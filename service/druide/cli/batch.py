@@ -56,6 +56,10 @@ class Batch:
             raise KeyboardInterrupt
         self._signal = number
 
+    @property
+    def interrupted(self) -> bool:
+        return bool(self._signal)
+
     def gather(self, paths: Iterable[str]) -> list[Input]:
         inputs = []
         for path in paths:
@@ -90,4 +94,8 @@ class Batch:
             yield
         except DruideError as error:
             self._failed = True
-            print(f"druide: {name}: {error}", file=sys.stderr)
+            self.say(str(error))
+
+    def say(self, news: str) -> None:
+        """Of the input in hand."""
+        print(f"druide: {self._name}: {news}", file=sys.stderr)

@@ -53,7 +53,7 @@ class Runner:
                 self._run_frames(job, self._batch.frames(frames, video.frame_count), video.rate)
         else:
             source = self._login.model_copy(update={"url": job.location})
-            with closing(live_frames(source)) as live:
+            with closing(live_frames(source, self._batch, self._seconds)) as live:
                 self._run_frames(job, self._batch.frames(live, None))
 
     def _run_picture(self, job: Job) -> None:

@@ -10,20 +10,18 @@ from functools import partial
 from typing import NamedTuple
 
 from druide.drawing.overlay import draw_result
-from druide.errors import DruideError
 from druide.media.frames import FrameConverter
 from druide.media.pictures import Picture, decode_picture, encode_jpeg
 from druide.pipeline.analysis import VideoAnalyzer
 from druide.pipeline.view import as_analysed
 from druide.streams.messages import Analysed, Feed, Interrupted, Open, Progress, Report
 from druide.streams.rate import RateCap
-from druide.streams.sources import SourceFrame, read_source
+from druide.streams.reconnection import keep_reading
+from druide.streams.sources import SourceFrame
 from druide.wire.options import StreamOptions
 from druide.wire.results import FrameResult, Spelled
 from druide.wire.streams import Source
 
-FIRST_PAUSE = 0.5
-LONGEST_PAUSE = 4.0
 GRACE = 0.05
 """A frame that has waited longer gives way to a newer one. Until then it is kept: a detector's
 turn takes longer than one frame lasts, and the cheap frames after it soon catch up."""
@@ -122,7 +120,6 @@ class PullingTenant(Tenant):
         self._cap = RateCap()
         self._next_frame = command.progress.next_frame
         self._analysed = self._next_frame - command.progress.dropped
-        self._last_seen = command.progress.time, time.monotonic()
         self._waiting: deque[Pending] = deque(maxlen=3)
         self._fault: str | None = None
         self._lock = threading.Lock()
@@ -134,29 +131,15 @@ class PullingTenant(Tenant):
         super().close()
 
     def _pull(self) -> None:
-        pause = FIRST_PAUSE
-        while not self._closed.is_set():
-            started, frames_before = time.monotonic(), self._next_frame
-            try:
-                self._read()
-            except DruideError as error:
-                self._report(Interrupted(self.key, str(error)))
-            except Exception as error:  # noqa: BLE001  (its text might quote the password)
-                reason = f"The source failed with {type(error).__name__}."
-                self._report(Interrupted(self.key, reason))
-            if self._next_frame > frames_before:
-                pause = FIRST_PAUSE
-            self._closed.wait(max(started + pause - time.monotonic(), 0.2))
-            pause = min(2 * pause, LONGEST_PAUSE)
+        def on_fault(reason: str) -> None:
+            self._report(Interrupted(self.key, reason))
 
-    def _read(self) -> None:
-        origin = None
-        for item in read_source(self._source, self._closed):
+        opened, origin = time.monotonic(), None
+        for item in keep_reading(self._source, self._closed, on_fault):
             now = time.monotonic()
-            if origin is None:  # the stream's clock runs on through an outage
-                origin = self._last_seen[0] + now - self._last_seen[1]
-            self._last_seen = origin + item.time, now
-            self._offer(item, *self._last_seen)
+            if origin is None:  # the clock of a stream that was on another worker runs on
+                origin = self._first.time + now - opened
+            self._offer(item, origin + item.time, now)
 
     def _offer(self, item: SourceFrame, moment: float, now: float) -> None:
         self._next_frame += item.skipped + 1
