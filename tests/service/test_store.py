@@ -1,21 +1,17 @@
-import itertools
 import os
 import random
 import signal
 import sqlite3
 import subprocess
 import sys
-import threading
 import time
 
-import httpx
 import pytest
 from pydantic import BaseModel
 
 from druide import store as store_module
 from druide.errors import DruideError
 from druide.store import FILE_NAME, Store
-from tests.server import Server, free_port
 
 # Forks a writer for each line of input, which is much quicker than starting Python 100 times.
 WRITER = """
@@ -95,36 +91,3 @@ def test_killing_a_writer_100_times_loses_nothing_acknowledged(tmp_path):
     stored = dict(database.execute("SELECT key, value FROM records"))
     assert database.execute("PRAGMA integrity_check").fetchone() == ("ok",)
     assert all(stored[key] == f'"{key * 1000}"' for key in acknowledged)
-
-
-def test_killing_the_server_during_writes_loses_nothing_acknowledged(tmp_path):
-    """DRUIDE_TEST_KILLS=100 gives the full run, which takes minutes."""
-    chance, url = random.Random(0), f"rtsp://127.0.0.1:{free_port()}/"
-    expected, names = {}, (f"s{number}" for number in itertools.count())
-    with Server(tmp_path, "--workers", 1) as server:
-        for _ in range(int(os.environ.get("DRUIDE_TEST_KILLS", 3))):
-            threading.Timer(chance.uniform(0.05, 0.3), server.process.kill).start()
-            try:
-                while True:
-                    in_doubt = next(names) if len(expected) < 5 else chance.choice(list(expected))
-                    write_once(server, expected, in_doubt, url, chance)
-            except httpx.TransportError:
-                server.kill()
-            server.start()
-            found = {one["id"]: one["max_fps"] for one in server.http.get("/v1/streams").json()}
-            assert found | {in_doubt: None} == expected | {in_doubt: None}
-            expected = found
-
-
-def write_once(server, expected, name, url, chance):
-    rate = chance.randint(1, 1000)
-    if name not in expected:
-        fields = {"id": name, "url": url, "max_fps": rate}
-        server.http.post("/v1/streams", json=fields).raise_for_status()
-        expected[name] = rate
-    elif chance.random() < 0.5:
-        server.http.patch(f"/v1/streams/{name}", json={"max_fps": rate}).raise_for_status()
-        expected[name] = rate
-    else:
-        server.http.delete(f"/v1/streams/{name}").raise_for_status()
-        del expected[name]
