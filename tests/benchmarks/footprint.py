@@ -1,30 +1,79 @@
 """Start-up time, memory, and what a live socket adds; or the peak under the largest uploads.
 
-python -m tests.benchmarks.footprint [uploads]
+python -m tests.benchmarks.footprint [uploads [NAME...]]
 """
 
-import io
 import json
+import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
+import cv2
 import numpy as np
 import PIL.Image
 
+from druide.drawing.signer import DrawnSigner
 from druide.media.pictures import MAX_BYTES, encode_jpeg
 from tests.benchmarks.serving import footage, megabytes
+from tests.needs import ROOT, program
 from tests.server import Server
 
+SIZE = 13056, 9792
+"""Just under 128 megapixels."""
+
+
+def saved(kind, mode, **options):
+    def write(path):
+        gradient = PIL.Image.linear_gradient("L").resize(SIZE)
+        picture = gradient.convert(mode)
+        if mode == "RGBA":
+            picture.putalpha(gradient.point(lambda level: 255 * (level > 64)))
+        picture.save(path, kind, **options)
+
+    return write
+
+
+def deep_png(path):
+    levels = np.linspace(0, 65535, SIZE[1]).astype(np.uint16)
+    cv2.imwrite(path, np.tile(levels[:, None, None], (1, SIZE[0], 3)))
+
+
+def encoded(source, command):
+    """What Pillow cannot write. Debian has these in libheif-examples and libavif-bin."""
+
+    def write(path):
+        source(png := path.with_name("source.png"))
+        name, *options = command.split()
+        subprocess.run([program(name), *options, png, "-o", path], check=True, capture_output=True)
+
+    return write
+
+
+HEIC = "heif-enc -p preset=ultrafast"
+DEFLATE = {"compression": "tiff_adobe_deflate"}
+PROGRESSIVE = {"progressive": True, "subsampling": 0}
 LARGEST = {
-    "JPEG": ("JPEG", "RGB", {}),
-    "progressive JPEG": ("JPEG", "RGB", {"progressive": True, "subsampling": 0}),
-    "CMYK JPEG": ("JPEG", "CMYK", {}),
-    "RGBA PNG": ("PNG", "RGBA", {"compress_level": 1}),
-    "TIFF": ("TIFF", "RGB", {"compression": "tiff_adobe_deflate"}),
-    "WebP": ("WEBP", "RGB", {"method": 0}),
-    "AVIF": ("AVIF", "RGB", {"speed": 10}),
+    "plain.jpg": saved("JPEG", "RGB"),
+    "progressive.jpg": saved("JPEG", "RGB", **PROGRESSIVE),
+    "cmyk.jpg": saved("JPEG", "CMYK"),
+    "progressive-cmyk.jpg": saved("JPEG", "CMYK", **PROGRESSIVE),
+    "alpha.png": saved("PNG", "RGBA", compress_level=1),
+    "plain.gif": saved("GIF", "L"),
+    "one-bit.bmp": saved("BMP", "1"),
+    "plain.tif": saved("TIFF", "RGB", **DEFLATE),
+    "one-strip.tif": saved("TIFF", "RGBA", strip_size=2**30, **DEFLATE),
+    "plain.webp": saved("WEBP", "RGB", method=0),
+    "lossless.webp": saved("WEBP", "RGB", method=1, lossless=True, quality=20),
+    "alpha.webp": saved("WEBP", "RGBA", method=1),
+    "plain.avif": saved("AVIF", "RGB", speed=10),
+    "alpha-444.avif": saved("AVIF", "RGBA", speed=10, subsampling="4:4:4"),
+    "tiled-10-bit.avif": encoded(deep_png, "avifenc --speed 10 --depth 10 --grid 4x4"),
+    "plain.heic": encoded(saved("PNG", "RGB"), HEIC),
+    "10-bit-422.heic": encoded(deep_png, f"{HEIC} -b 10 -p chroma=422"),
+    "alpha.heic": encoded(saved("PNG", "RGBA"), HEIC),
 }
 
 
@@ -63,29 +112,36 @@ def one_client(folder):
     print(f"The socket adds {np.median(added):.2f} ms (median), {added.mean():.2f} ms (mean)")
 
 
-def largest(kind, mode, **options):
-    """Just under 128 megapixels, padded to 64 MB."""
-    picture = PIL.Image.linear_gradient("L").resize((13056, 9792)).convert(mode)
-    picture.save(file := io.BytesIO(), kind, **options)
-    return file.getvalue().ljust(MAX_BYTES, b"\0")
+def largest(name):
+    """Padded to 64 MB."""
+    path = ROOT / ".cache" / "largest" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        LARGEST[name](path)
+    return path.read_bytes().ljust(MAX_BYTES, b"\0")
 
 
-def largest_uploads(folder):
-    with Server(folder, "--workers", 2) as server, ThreadPoolExecutor(4) as threads:
-        for name, (kind, mode, options) in LARGEST.items():
-            picture = largest(kind, mode, **options)
-            post = server.http.post
-            answers = [
-                threads.submit(post, "/v1/analyze", content=picture, timeout=600) for _ in range(4)
-            ]
-            peak = 0
-            while not all(answer.done() for answer in answers):
-                peak = max(peak, sum(megabytes(server)))
-                time.sleep(0.02)
-            statuses = [answer.result().status_code for answer in answers]
+def at_once(server, picture):
+    """The statuses of four uploads, and the peak memory of all processes."""
+    with ThreadPoolExecutor(4) as threads:
+        post = partial(server.http.post, "/v1/analyze", content=picture, timeout=600)
+        answers, peak = [threads.submit(post) for _ in range(4)], 0
+        while not all(answer.done() for answer in answers):
+            peak = max(peak, sum(megabytes(server)))
+            time.sleep(0.02)
+    return [answer.result().status_code for answer in answers], peak
+
+
+def largest_uploads(folder, names):
+    # Both of two cores' workers have been at work, as on a server in use.
+    with Server(folder, "--workers", 2) as server:
+        at_once(server, encode_jpeg(DrawnSigner("あ").picture(1.2)))
+        for name in names or LARGEST:
+            statuses, peak = at_once(server, largest(name))
             print(f"{name}: {statuses}, peak {peak} MB, then {megabytes(server)}", flush=True)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        largest_uploads(scratch) if sys.argv[1:] == ["uploads"] else one_client(scratch)
+        uploads = sys.argv[1:2] == ["uploads"]
+        largest_uploads(scratch, sys.argv[2:]) if uploads else one_client(scratch)

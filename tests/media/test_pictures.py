@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from druide.errors import DruideError, TooLargeError, UnsupportedFormatError
+from druide.media import pictures
 from druide.media.pictures import MAX_BYTES, decode_picture, encode_jpeg, encode_png
 from tests.media.charts import chart, difference
 from tests.needs import ROOT
@@ -18,6 +19,7 @@ from tests.needs import ROOT
 CHART = chart(96, 64)
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "BMP", "TIFF", "GIF"]
 HEIC = ROOT / "tests" / "media" / "chart.heic"
+TILED = HEIC.with_name("tiled.avif")
 
 
 def saved(image, format, **options):
@@ -92,13 +94,68 @@ def test_transparency_lies_over_white(format):
     assert difference(image[:, 48:], CHART[:, 48:]) < 5
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "AVIF"])
 @pytest.mark.parametrize("longest", [100, 333, 700, 1500])
 def test_large_pictures_are_reduced_and_keep_their_full_size(format, longest):
     image, size = decode_picture(saved(chart(1501, 1003), format), longest=longest)
     assert size == (1501, 1003)
     assert image.shape[1] == longest
     assert difference(image, chart(longest, image.shape[0])) < 4
+
+
+@pytest.mark.parametrize(
+    ("format", "options"),
+    [
+        ("WEBP", {}),
+        ("WEBP", {"lossless": True}),
+        ("WEBP", {"save_all": True, "append_images": [PIL.Image.new("RGBA", (384, 256))]}),
+        ("AVIF", {"range": "limited"}),
+        ("AVIF", {"subsampling": "4:4:4"}),
+        ("AVIF", {"subsampling": "4:0:0"}),
+    ],
+)
+def test_a_reduced_picture_is_the_whole_one_scaled_down(format, options):
+    exif = PIL.Image.Exif()
+    exif[0x0112] = 6
+    fading = np.tile(np.linspace(0, 255, 384).astype(np.uint8), (256, 1))
+    data = saved(np.dstack([chart(384, 256), fading]), format, exif=exif, **options)
+    whole, (image, size) = decode_picture(data).image, decode_picture(data, longest=96)
+    assert size == (256, 384)
+    assert difference(image, cv2.resize(whole, (64, 96), interpolation=cv2.INTER_AREA)) < 2
+
+
+@pytest.mark.parametrize("longest", [None, 96, 54])
+def test_the_tiles_of_an_avif_are_put_in_their_places(longest):
+    # The chart in 3×2 tiles of 10 bits, transparent in its top left quarter.
+    image, size = decode_picture(TILED.read_bytes(), longest=longest)
+    expected = chart(*image.shape[1::-1])
+    expected[: image.shape[0] // 2, : image.shape[1] // 2] = 255
+    assert size == (384, 256)
+    assert difference(image, expected) < 4
+
+
+@pytest.mark.parametrize("name", ["chart.heic", "tiled.heic", "cropped.heic"])
+def test_a_huge_heic_is_read_as_libheif_reads_a_small_one(name, monkeypatch):
+    # Tiled: 10 bits in 3×2 tiles, turned and flipped. Cropped: odd sides, and a clear quarter.
+    data = HEIC.with_name(name).read_bytes()
+    expected, full_size = decode_picture(data, longest=48)
+    monkeypatch.setattr(pictures, "_LIBHEIF_PIXELS", 0)
+    image, size = decode_picture(data, longest=48)
+    assert size == full_size
+    assert difference(image, expected) < 4
+    with pytest.raises(DruideError, match="damaged"):
+        decode_picture(data[:-20], longest=48)
+
+
+def test_a_damaged_type_of_item_in_a_heic_is_refused():
+    with pytest.raises(DruideError, match="damaged"):
+        decode_picture(HEIC.read_bytes().replace(b"Exif", b"E\xcfif", 1))
+
+
+def test_the_black_ink_of_a_cmyk_jpeg_counts():
+    inks = PIL.Image.new("CMYK", (96, 64), (0, 100, 200, 60))
+    image, _ = decode_picture(saved(inks, "JPEG"))
+    assert difference(image, np.asarray(inks.convert("RGB"))) < 2
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
@@ -120,23 +177,25 @@ def test_what_is_no_picture_is_named():
         decode_picture(b"<svg/>")
 
 
-SAMPLES = [*(saved(CHART, format) for format in FORMATS), HEIC.read_bytes()]
+SAMPLES = [*(saved(CHART, format) for format in FORMATS), HEIC.read_bytes(), TILED.read_bytes()]
 
 
-@pytest.mark.parametrize("data", SAMPLES, ids=[*FORMATS, "HEIC"])
-def test_a_cut_off_file_is_refused(data):
+@pytest.mark.parametrize("longest", [None, 32])
+@pytest.mark.parametrize("data", SAMPLES, ids=[*FORMATS, "HEIC", "tiled"])
+def test_a_cut_off_file_is_refused(data, longest):
     with pytest.raises(DruideError):
-        decode_picture(data[: len(data) * 9 // 10])
+        decode_picture(data[: len(data) * 9 // 10], longest=longest)
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("longest", [None, 32])
 @given(st.sampled_from(SAMPLES), st.dictionaries(st.integers(0, 300), st.integers(0, 255)))
-def test_damage_gives_a_picture_or_our_error(data, changes):
+def test_damage_gives_a_picture_or_our_error(longest, data, changes):
     damaged = bytearray(data)
     for index, value in changes.items():
         damaged[index % len(data)] = value
     try:
-        image, _ = decode_picture(bytes(damaged))
+        image, _ = decode_picture(bytes(damaged), longest=longest)
     except DruideError:
         return
     assert image.dtype == np.uint8

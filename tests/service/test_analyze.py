@@ -67,9 +67,10 @@ def test_a_body_of_no_declared_length_is_bounded_too(server):
     assert response.status_code == 413
 
 
-def test_large_pictures_that_arrive_together_are_all_answered(server):
+@pytest.mark.parametrize("megabytes", [5, 17])
+def test_large_pictures_that_arrive_together_are_all_answered(server, megabytes):
     PIL.Image.new("L", (6000, 5000)).save(file := io.BytesIO(), "JPEG")
-    bulky = file.getvalue() + bytes(5 * 2**20)
+    bulky = file.getvalue() + bytes(megabytes * 2**20)
     with ThreadPoolExecutor(4) as threads:
         answers = threads.map(lambda _: server.http.post("/v1/analyze", content=bulky), range(4))
     assert [answer.json()["width"] for answer in answers] == [6000] * 4

@@ -1,6 +1,7 @@
 """What routes ask for: the service, an uploaded picture, and a place among the open sockets."""
 
 import contextlib
+import io
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from typing import Annotated, Any
 
@@ -11,10 +12,11 @@ from starlette.requests import HTTPConnection
 
 from druide.app import Service
 from druide.errors import DruideError, UnavailableError
+from druide.streams.pool import LARGE_BYTES
 
 MAX_UPLOAD_BYTES = 64 * 2**20
-BULKY_BYTES = 4 * 2**20
-BULKY_AT_ONCE = 2
+BULKY_AT_ONCE = {4 * 2**20: 2, LARGE_BYTES: 1}
+"""How many uploads may be read past each size."""
 FORM_OVERHEAD = 2**16
 
 _BINARY = {"type": "string", "format": "binary"}
@@ -71,17 +73,26 @@ async def _upload(request: Request) -> AsyncIterator[bytes]:
     async with contextlib.AsyncExitStack() as held:
         held.enter_context(request.app.state.uploads.place())
         chunks = _chunks(request, held)
-        yield await _form_image(request, chunks) if is_form else b"".join([c async for c in chunks])
+        yield await (_form_image(request, chunks) if is_form else _joined(chunks))
 
 
 async def _chunks(request: Request, held: contextlib.AsyncExitStack) -> AsyncGenerator[bytes]:
     """Only a few bulky uploads are in memory. The rest wait unread, in their senders' buffers."""
     size = 0
     async for chunk in request.stream():
-        if size <= BULKY_BYTES < size + len(chunk):
-            await held.enter_async_context(request.app.state.bulky_uploads)
+        for bulk, places in request.app.state.bulky_uploads.items():
+            if size <= bulk < size + len(chunk):
+                await held.enter_async_context(places)
         size += len(chunk)
         yield chunk
+
+
+async def _joined(chunks: AsyncGenerator[bytes]) -> bytes:
+    """One growing buffer: a list of the chunks would leave as much again in the heap."""
+    body = io.BytesIO()
+    async for chunk in chunks:
+        body.write(chunk)
+    return body.getvalue()
 
 
 async def _form_image(request: Request, chunks: AsyncGenerator[bytes]) -> bytes:

@@ -53,7 +53,7 @@ def build_api(service: Service) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service = service
-    app.state.bulky_uploads = asyncio.Semaphore(BULKY_AT_ONCE)
+    app.state.bulky_uploads = {size: asyncio.Semaphore(n) for size, n in BULKY_AT_ONCE.items()}
     app.state.uploads = uploads = Limit(settings.max_uploads, "queued uploads", "max_uploads")
     app.state.sockets = sockets = Limit(settings.max_sockets, "open sockets", "max_sockets")
     registry = service.streams.metrics.registry

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import av
 import cv2
 import numpy as np
 import pi_heif
@@ -17,6 +18,8 @@ from PIL.ExifTags import Base as Tag
 from druide.arrays import Image
 from druide.errors import DruideError, TooLargeError, UnsupportedFormatError
 from druide.media.files import explain_os_errors
+from druide.media.heif import check_item_types
+from druide.media.reduced import reduce_avif, reduce_heic, reduce_webp
 from druide.media.upright import (
     MAX_PIXELS,
     WORKING_SIDE,
@@ -46,9 +49,16 @@ WRITABLE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "BMP", "TIFF", "GIF")
 _BACKDROP = (255, 255, 255)
-_STRIP_ROWS = 128
-# What Pillow's decoders and libheif raise on damaged data.
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, struct.error)
+_STRIP_ROWS = 32
+_HEADER_BYTES = 2**18
+# What the decoders raise on damaged data.
+_DAMAGE = (
+    *(OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError),
+    *(ZeroDivisionError, struct.error, av.FFmpegError),
+)
+_REDUCERS = {"WEBP": reduce_webp, "AVIF": reduce_avif, "HEIF": reduce_heic}
+# Up to a phone's largest photos, HEIC is left to libheif, which knows more of its forms.
+_LIBHEIF_PIXELS = 52_000_000
 _JPEG_REDUCTIONS = {
     8: cv2.IMREAD_REDUCED_GRAYSCALE_8,
     4: cv2.IMREAD_REDUCED_GRAYSCALE_4,
@@ -63,16 +73,8 @@ warnings.filterwarnings("ignore", category=PIL.Image.DecompressionBombWarning)
 
 def decode_picture(data: bytes, *, longest: int | None = WORKING_SIDE) -> Picture:
     """The upright picture, with no side over `longest`. Of an animation, the first frame."""
-    with _opened(data) as stored:
-        step = max(1, max(stored.size) // longest) if longest else 1
-        if stored.format in ("JPEG", "MPO") and stored.mode != "CMYK":
-            image = _decode_jpeg(data, step)
-        elif stored.format == "WEBP" and stored.mode == "RGB":
-            image = _decode_webp(data, fitted(stored.size, longest))
-        else:
-            image = _decode_in_strips(stored, step)
-        # Only now are these settled: TIFF and HEIC turn themselves upright as they load.
-        size, orientation = stored.size, _orientation(stored)
+    with _decoding(data):
+        image, size, orientation = _decode(data, longest)
     if (working_size := fitted(size, longest)) != image.shape[1::-1]:
         # Most of the reduction is done, so bilinear sampling skips no pixel.
         image = cv2.resize(image, working_size, interpolation=cv2.INTER_LINEAR)
@@ -87,7 +89,7 @@ def read_picture(path: Path, *, longest: int | None = WORKING_SIDE) -> Picture:
 
 def count_pixels(data: bytes) -> int:
     """From the header alone, to tell what decoding would cost."""
-    with _opened(data) as stored:
+    with _decoding(data), _read_header(io.BytesIO(data)) as stored:
         return stored.width * stored.height
 
 
@@ -103,15 +105,14 @@ def holds_picture(path: Path) -> bool:
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[PIL.Image.Image]:
-    """Check the limits, and explain whatever goes wrong while the caller decodes."""
+def _decoding(data: bytes) -> Iterator[None]:
+    """Check the length, and explain whatever goes wrong while the caller decodes."""
     if len(data) > MAX_BYTES:
         raise TooLargeError(f"The picture is over {MAX_BYTES >> 20} MB. Save it as a JPEG.")
     if not data:
         raise DruideError("The picture is empty (0 bytes).")
     try:
-        with _read_header(io.BytesIO(data)) as stored:
-            yield stored
+        yield
     except PIL.UnidentifiedImageError:
         raise UnsupportedFormatError(
             "This is not a JPEG, PNG, WebP, HEIC, AVIF, BMP, TIFF or GIF picture, "
@@ -122,6 +123,7 @@ def _opened(data: bytes) -> Iterator[PIL.Image.Image]:
 
 
 def _read_header(file: BinaryIO) -> PIL.Image.Image:
+    check_item_types(file.read(_HEADER_BYTES))
     try:
         stored = PIL.Image.open(file, formats=_FORMATS)
     except PIL.Image.DecompressionBombError:
@@ -138,18 +140,32 @@ def _orientation(stored: PIL.Image.Image) -> int:
         return 1  # Broken metadata is no reason to refuse sound pixels.
 
 
+def _decode(data: bytes, longest: int | None) -> tuple[Image, Size, int]:
+    """Roughly reduced, by the way that takes the least memory; its full size and orientation."""
+    stored = _read_header(io.BytesIO(data))
+    kind, size = stored.format, stored.size
+    step = max(1, max(size) // longest) if longest else 1
+    if kind in ("JPEG", "MPO"):
+        return _decode_jpeg(data, step), size, _orientation(stored)
+    if kind in _REDUCERS and step > 1 and _needs_reducer(stored):
+        orientation, channels = _orientation(stored), len(stored.getbands())
+        del stored  # it holds a copy of the file
+        rgba = _REDUCERS[kind](data, step)
+        image = PIL.Image.fromarray(rgba if channels == 4 else rgba[..., :3])
+        return np.array(_as_rgb(image, None)), size, orientation
+    # Only afterwards are these settled: TIFF and HEIC turn themselves upright as they load.
+    return _decode_in_strips(stored, step), stored.size, _orientation(stored)
+
+
+def _needs_reducer(stored: PIL.Image.Image) -> bool:
+    if stored.format == "HEIF":
+        return stored.width * stored.height > _LIBHEIF_PIXELS
+    return not getattr(stored, "is_animated", False)
+
+
 def _decode_jpeg(data: bytes, step: int) -> Image:
     """OpenCV decodes straight into the array, and skips the detail that `step` would discard."""
-    reduction = next(factor for factor in _JPEG_REDUCTIONS if factor <= step)
-    return _decode_with_opencv(data, _JPEG_REDUCTIONS[reduction])
-
-
-def _decode_webp(data: bytes, size: Size) -> Image:
-    """Pillow would take over twice the memory."""
-    return cv2.resize(_decode_with_opencv(data), size, interpolation=cv2.INTER_AREA)
-
-
-def _decode_with_opencv(data: bytes, reduction: int = 0) -> Image:
+    reduction = next(flag for factor, flag in _JPEG_REDUCTIONS.items() if factor <= step)
     flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION | reduction
     image = cv2.imdecode(np.frombuffer(data, np.uint8), flags)
     if image is None:

@@ -15,6 +15,8 @@ from druide.streams.workers import Backend, Place, Worker, WorkerLostError
 
 RESTART_INTERVAL = 2.0
 """A worker that dies as it starts is not started again at once, over and over."""
+LARGE_BYTES = 16 * 2**20
+"""Such a file waits for room unasked: to read its header, a worker would copy it several times."""
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -88,7 +90,9 @@ class Pool:
     ) -> Value:
         """`function(picture, *arguments)` on a worker. See `jobs.py`."""
         assert not no_keywords
-        answer = await self._run(Job(function, picture, arguments, has_room=False))
+        answer: Any = NeedsRoom()
+        if len(picture) <= LARGE_BYTES:
+            answer = await self._run(Job(function, picture, arguments, has_room=False))
         if isinstance(answer, NeedsRoom):
             async with self._room:
                 answer = await self._run(Job(function, picture, arguments, has_room=True))
