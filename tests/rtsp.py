@@ -41,10 +41,11 @@ class RtspServer:
         self.port, self.tls_port = free_port(), free_port()
         self._folder = folder
         rtp = free_port() & ~1
-        key, certificate = folder / "key.pem", folder / "certificate.pem"
+        key, self.certificate = folder / "key.pem", folder / "certificate.pem"
         request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=camera"
+        request += " -addext subjectAltName=IP:127.0.0.1"
         subprocess.run(
-            [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
+            [program("openssl"), *request.split(), "-keyout", key, "-out", self.certificate],
             check=True,
             capture_output=True,
         )
@@ -60,7 +61,7 @@ class RtspServer:
             "rtspTransports": ["tcp", "udp"],
             "rtspEncryption": "optional",
             "rtspServerKey": str(key),
-            "rtspServerCert": str(certificate),
+            "rtspServerCert": str(self.certificate),
             **dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False),
             "authInternalUsers": [
                 {"user": USER, "pass": f"sha256:{digest}", "permissions": [{"action": "read"}]},
@@ -75,6 +76,10 @@ class RtspServer:
 
     def url(self, name):
         return f"rtsp://127.0.0.1:{self.port}/{name}"
+
+    def secure_url(self, name):
+        """Its certificate is self-signed."""
+        return f"rtsps://127.0.0.1:{self.tls_port}/{name}"
 
     def start(self):
         log = self._folder / "mediamtx.log"

@@ -258,6 +258,13 @@ def test_seconds_run_out_during_an_outage(clips, tmp_path):
         assert run.returncode == 1
 
 
+def test_a_self_signed_camera_needs_the_option_that_its_error_names(rtsp_server):
+    command = ("run", rtsp_server.secure_url("signer"), "--username", USER, "--password", PASSWORD)
+    assert "--no-verify-tls" in druide(*command, status=1)[1]
+    stdout, _ = druide(*command, "--no-verify-tls", "--seconds", 0)
+    assert results(stdout)[0]["width"] == 640
+
+
 def test_a_refused_login_is_explained_without_the_password(camera):
     _, stderr = druide("run", camera.replace("://", "://cam:wr0ng@"), status=1)
     assert "refused the login" in stderr

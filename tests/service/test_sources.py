@@ -59,10 +59,25 @@ def test_both_codecs_decode_and_nothing_comes_before_a_keyframe(camera, signing,
     assert frames[2].time - frames[1].time == pytest.approx(1 / RATE, abs=0.01)
 
 
-def test_rtsps_takes_a_self_signed_certificate_unless_told_to_verify(camera):
-    url = f"rtsps://127.0.0.1:{camera.tls_port}/h264"
+def test_a_self_signed_camera_is_refused_until_it_is_accepted(server, camera):
+    with server.pulling("secure", camera.secure_url("h264"), **LOGIN):
+        error = wait_for(lambda: server.stream("secure")["error"])
+        assert "not trusted (self-signed certificate)" in error
+        assert "set verify_tls to false" in error
+        changed = server.http.patch("/v1/streams/secure", json={"verify_tls": False})
+        assert changed.json()["verify_tls"] is False
+        assert server.wait_for_state("secure", "live")["width"] == 480
+
+
+def test_a_trusted_certificate_passes_for_its_own_host_only(camera, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(camera.certificate))
+    url = camera.secure_url("h264")
     assert take(1, url=url, **LOGIN)[0].frame.width == 480
-    assert "certificate" in failure(url=url, verify_tls=True, **LOGIN)
+    assert "Hostname mismatch" in failure(url=url.replace("127.0.0.1", "localhost"), **LOGIN)
+
+
+def test_a_plain_port_is_not_taken_for_a_bad_certificate(camera):
+    assert "this port is TLS" in failure(url=camera.url("h264").replace("rtsp:", "rtsps:"))
 
 
 def test_an_encoded_login_in_the_url_is_not_encoded_again(camera):

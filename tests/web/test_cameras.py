@@ -1,7 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.drawn import spell
+from druide.media.video import VideoReader
+from tests.drawn import RATE, spell
+from tests.rtsp import LOGIN, RtspServer, write_clip
 from tests.server import free_port, receive, wait_for
 from tests.simulator import simulated_camera
 from tests.web.browser import press, visit
@@ -93,6 +95,24 @@ def test_the_joystick_and_presets_work_by_keyboard_and_by_pointer(page, stage):
     with page.expect_response("**/recall"):
         press(page, "Preset 2")
     wait_for(lambda: stage()["pan"] == pytest.approx(stored.value.json()["pan"], abs=1))
+
+
+def test_a_self_signed_camera_is_accepted_in_its_row_or_in_the_form(page, video, tmp_path):
+    with VideoReader(video) as frames:
+        clip = write_clip(tmp_path / "a.mp4", (frame.image for frame in frames), RATE)
+    with RtspServer(tmp_path, {"a": clip}) as camera:
+        add(page, "Streams", id="first", url=camera.secure_url("a"), **LOGIN)
+        expect(page.locator(".state")).to_contain_text("tick “Accept any certificate”")
+        page.get_by_label("Accept any certificate").first.click()
+        expect(page.locator(".state")).to_have_text("Live")
+        press(page, "Remove")
+        expect(page.get_by_text("No streams yet")).to_be_visible()
+
+        page.get_by_label("Accept any certificate").check()
+        add(page, "Streams", id="second", url=camera.secure_url("a"), **LOGIN)
+        expect(page.locator(".state")).to_have_text("Live")
+        press(page, "Remove")
+        expect(page.get_by_text("No streams yet")).to_be_visible()
 
 
 def test_faults_are_told_in_plain_words_and_things_can_be_removed(browser, server):

@@ -112,6 +112,9 @@ export default {
   "Password": "パスワード",
   "Transport": "通信方式",
   "Turn clockwise": "時計回りに回転",
+  "Accept any certificate (RTSPS, HTTPS)": "証明書を検証しない（RTSPS、HTTPS）",
+  "The camera's certificate is not trusted. If it is your own camera, tick “Accept any certificate” under Streams.":
+    "カメラの証明書を信頼できません。ご自分のカメラであれば、「ストリーム」で「証明書を検証しない」を選んでください。",
   "Most frames a second": "フレームレートの上限",
   "Spell": "文字にする",
   "Watch": "見る",

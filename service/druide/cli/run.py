@@ -51,6 +51,9 @@ def run(
         str | None, typer.Option(envvar="DRUIDE_STREAM_PASSWORD", help="As typed, not encoded.")
     ] = None,
     transport: Annotated[Literal["tcp", "udp"], typer.Option(help="For RTSP.")] = "tcp",
+    verify_tls: Annotated[
+        bool, typer.Option(help="Refuse a camera whose certificate is not trusted.")
+    ] = True,
 ) -> None:
     """Find faces, hands and kana, and print one result a line. It needs no server."""
     from druide.cli.batch import Batch
@@ -58,11 +61,10 @@ def run(
     from druide.cli.runner import Runner
 
     chosen = {"engine": engine, "mirrored": mirrored, "rotate": rotate, "stereo": stereo}
+    link = {"url": "-", "transport": transport, "verify_tls": verify_tls}
     try:
         options = StreamOptions.model_validate(chosen | {"with": extras or [], "signer": signer})
-        login = Source.model_validate(
-            {"url": "-", "username": username, "password": password, "transport": transport}
-        )
+        login = Source.model_validate(link | {"username": username, "password": password})
     except ValidationError as error:
         raise DruideError(f"An option is wrong. {explain(error.errors())}") from None
     enrolments = _read_enrolments(options, data_dir)

@@ -15,6 +15,7 @@ from av.container import InputContainer
 from av.video.frame import VideoFrame
 
 from druide.errors import UnavailableError
+from druide.streams.tls import certificate_fault, tls_options
 from druide.streams.urls import host_of, scheme_of, with_login
 from druide.wire.streams import Source
 
@@ -24,6 +25,9 @@ KEYFRAME_TIMEOUT = 30.0
 MAX_FRAME_PIXELS = 8192 * 4352
 
 _TIMED_OUT = f"timed out: it sent nothing for {TIMEOUT} s. Check it and the network"
+_ACCEPT_CERTIFICATE = (
+    "To accept it unchecked, set verify_tls to false (--no-verify-tls for druide run)"
+)
 _REASONS: dict[type[Exception], str] = {
     av.error.HTTPUnauthorizedError: "refused the login. Check the username and password",
     av.error.HTTPForbiddenError: "forbids this user to read the stream. Check the user's rights",
@@ -85,8 +89,12 @@ class _SourceError(Exception):
 
 def _explain(error: av.error.FFmpegError, source: Source) -> str:
     if error.errno == errno.EIO and scheme_of(source.url):
+        if fault := certificate_fault(source, TIMEOUT):
+            return f"has a certificate that is not trusted ({fault}). {_ACCEPT_CERTIFICATE}"
         secure = scheme_of(source.url).endswith("s")
-        return "cannot be reached. Check its name" + (" and its certificate" if secure else "")
+        return "cannot be reached. Check its name" + (
+            " and that this port is TLS" if secure else ""
+        )
     if error.errno == errno.ENOTTY:
         return "is not a capture device"
     return f"cannot be read: {error.strerror}"
@@ -97,7 +105,7 @@ def _read_network(source: Source, stop: threading.Event) -> Iterator[SourceFrame
     options = {
         # With the format fixed too, no playlist or redirect can lead to a local file.
         "protocol_whitelist": "tcp,tls,udp,rtp" if rtsp else "tcp,tls,http,https",
-        "tls_verify": str(int(source.verify_tls)),
+        **tls_options(source),
         "probesize": "32",
         "analyzeduration": "0",
         "fpsprobesize": "0",

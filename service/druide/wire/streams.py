@@ -23,7 +23,7 @@ class Source(BaseModel):
     username: str | None = Field(None, max_length=256)
     password: SecretStr | None = Field(None, max_length=256, description="As typed, not encoded")
     transport: Literal["tcp", "udp"] = Field("tcp", description="For RTSP")
-    verify_tls: bool = Field(False, description="Refuse a camera's self-signed certificate")
+    verify_tls: bool = Field(True, description="False accepts any certificate, self-signed too")
 
 
 class StreamSpec(StreamOptions, Source):
@@ -62,6 +62,7 @@ class StreamInfo(StreamOptions):
     url: str | None = Field(description="Without its secrets; null for a live socket")
     username: str | None = None
     transport: Literal["tcp", "udp"] | None = None
+    verify_tls: bool | None = None
     state: State
     error: str | None = Field(description="Why it is retrying")
     worker: str | None = Field(description="The worker that it runs on")

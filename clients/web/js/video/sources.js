@@ -148,5 +148,10 @@ export function describeState({ state, error }) {
   if (state === "live") return t("Live");
   if (state === "connecting") return t("Connecting…");
   if (state === "closed") return t("The stream has ended.");
+  if (error?.includes("verify_tls")) {
+    return t(
+      "The camera's certificate is not trusted. If it is your own camera, tick “Accept any certificate” under Streams.",
+    );
+  }
   return [t("No picture. Trying again."), error].filter(Boolean).join(" ");
 }

@@ -39,18 +39,24 @@ export function streamsView({ signal }) {
       ),
       field(t("Most frames a second"), input("max_fps", { type: "number", min: 0.1, step: "any" })),
       toggle(t("The source is a selfie view"), { name: "mirrored" }),
+      toggle(acceptLabel(), { name: "verify_tls", value: "false" }),
     ],
   });
 }
 
+const acceptLabel = () => t("Accept any certificate (RTSPS, HTTPS)");
+
 function streamRow({ id, url, origin }, notice, remove) {
+  const change = notice.guard((json) => request("PATCH", path`v1/streams/${id}`, { json }));
   const state = h("p.state");
   const figures = h("p.soft");
   const spelling = toggle(t("Spell"), {
     disabled: origin === "config",
-    onchange: notice.guard(({ target }) =>
-      request("PATCH", path`v1/streams/${id}`, { json: { spelling: target.checked } }),
-    ),
+    onchange: ({ target }) => change({ spelling: target.checked }),
+  });
+  const accept = toggle(acceptLabel(), {
+    disabled: origin === "config",
+    onchange: ({ target }) => change({ verify_tls: !target.checked }),
   });
   const watch = h("a.button", { href: path`#live?stream=${id}` }, t("Watch"));
   const origins = {
@@ -69,6 +75,7 @@ function streamRow({ id, url, origin }, notice, remove) {
       figures,
       h("p.soft.address", {}, [url, origins[origin]].filter(Boolean).join(" · ")),
     ),
+    /^(rtsps|https):/i.test(url) && accept,
     captionLink(id),
     notice.element,
   );
@@ -81,6 +88,7 @@ function streamRow({ id, url, origin }, notice, remove) {
     });
     setText(figures, stream.state === "live" ? counts : "");
     spelling.control.checked = stream.spelling;
+    accept.control.checked = !stream.verify_tls;
   }
   return { element, update };
 }
