@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from typer.testing import CliRunner
@@ -99,6 +100,17 @@ def test_following_from_start_to_the_streams_end(server, simulator, hall):
         assert ptz(server, "stop hall")["follow"]["state"] == "suspended"
         assert ptz(server, "follow hall hall --framing signer")["follow"]["state"] != "suspended"
     wait_for(lambda: ptz(server, "status hall")["follow"] is None)
+
+
+def test_sigterm_stops_a_camera_before_it_waits_for_requests(simulator, tmp_path):
+    slowly = {"pan": 90, "speed": 2}
+    with Server(tmp_path) as server, ThreadPoolExecutor(1) as threads:
+        ptz(server, f"add hall {simulator['tcp']}")
+        ptz(server, "move hall --pan 0")
+        moving = threads.submit(server.http.post, "/v1/cameras/hall/move", json=slowly)
+        wait_for(lambda: ptz(server, "status hall")["pan"] > 0)
+        server.process.terminate()
+        assert moving.result().json()["pan"] < 90  # answered as overruled, not cut off
 
 
 def test_tune_saves_to_the_camera_only_what_is_better(server, hall, tmp_path, monkeypatch):

@@ -91,6 +91,7 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
 
     def stop() -> None:
         server.should_exit = True
+        service.cameras.halt()  # now, not after the wait for requests in progress
         service.streams.stop()  # ends previews, for which uvicorn would wait
 
     on_signals(task.cancel)
