@@ -7,22 +7,29 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Literal, Protocol
 
-from pydantic import BaseModel
-
 from druide.errors import ConflictError, DruideError, NotFoundError
 from druide.ptz import panel
 from druide.ptz.calibration import Calibrator
 from druide.ptz.following.follower import Follower
-from druide.ptz.head import Head, flipped, reach
+from druide.ptz.head import Head, flipped
 from druide.ptz.profile import Profile
 from druide.ptz.pursuit import Pursuit
+from druide.ptz.ranges import (
+    check_drive,
+    check_limits,
+    check_move,
+    check_preset,
+    check_span,
+    destination,
+    ranges_of,
+)
+from druide.ptz.record import Record
 from druide.ptz.visca import commands
 from druide.ptz.visca.station import SilentError
 from druide.wire.cameras import (
     Action,
     Calibration,
     CameraSettings,
-    CameraSpec,
     CameraStatus,
     Drive,
     Follow,
@@ -31,14 +38,9 @@ from druide.wire.cameras import (
     Mounting,
     Move,
     Ranges,
-    Span,
     Tuning,
 )
 from druide.wire.results import FrameResult
-
-LONGEST_DRIVE = 60.0
-ROUNDING = 0.05
-"""A relative move starts from a position that was rounded to the camera's steps."""
 
 
 class Stream(Protocol):
@@ -57,16 +59,6 @@ class Streams(Protocol):
         on_frame: Callable[[FrameResult, float], None],
         on_state: Callable[[str], None],
     ) -> Callable[[], None]: ...
-
-
-class Record(BaseModel):
-    """What is stored. The spec's limits are for its own mounting, whatever calibration found."""
-
-    spec: CameraSpec
-    from_config: bool = False
-    suspended: bool = False
-    calibration: Calibration | None = None
-    tuning: Tuning | None = None
 
 
 class Camera:
@@ -97,7 +89,7 @@ class Camera:
             tilt=tilt,
             zoom=head.zoom and round(head.zoom, 2),
             field_of_view=head.zoom and round(head.profile.field_of_view(head.zoom), 2),
-            ranges=self._ranges(),
+            ranges=self._ranges,
             limits=head.limits,
             follow=self._follow_status(),
             calibrating=self._calibrating is not None,
@@ -107,16 +99,10 @@ class Camera:
 
     async def move(self, move: Move) -> None:
         head = self.head
-        expected = _destination(move, (*head.reckoned_position(), head.zoom or 1.0))
-        for name, value, span in zip(Limits.model_fields, expected, head.spans(), strict=True):
-            if getattr(move, name) is not None:
-                label, slack = (f"the resulting {name}", ROUNDING) if move.relative else (name, 0)
-                _check(label, value, span, slack)
-        if move.speed is not None:
-            _check("speed", move.speed, (0, self._ranges().pan_speed))
+        check_move(move, (*head.reckoned_position(), head.zoom or 1.0), self._ranges)
         async with self._manual() as overruled:
             head.rest()
-            pan, tilt, zoom = _destination(
+            pan, tilt, zoom = destination(
                 move, (*await head.read_position(), await head.read_zoom())
             )
             if not overruled():
@@ -128,11 +114,7 @@ class Camera:
                 )
 
     async def drive(self, drive: Drive) -> None:
-        ranges = self._ranges()
-        tops = {"pan": ranges.pan_speed, "tilt": ranges.tilt_speed, "zoom": 1, "focus": 1}
-        for name, top in tops.items():
-            _check(name, getattr(drive, name), (-top, top))
-        _check("seconds", drive.seconds, (0, LONGEST_DRIVE))
+        check_drive(drive, self._ranges)
         async with self._manual():
             self.head.drive(drive)
 
@@ -145,7 +127,7 @@ class Camera:
             await self.head.home()
 
     async def preset(self, verb: Literal["erase", "store", "recall"], number: int) -> None:
-        self._check_preset(number)
+        check_preset(number, self._profile)
         if verb != "recall":
             await self.head.send(commands.preset(verb, number))
             return
@@ -161,7 +143,7 @@ class Camera:
 
     async def adjust(self, settings: CameraSettings) -> None:
         if settings.focus is not None:
-            _check("focus", settings.focus, self._profile.focus)
+            check_span("focus", settings.focus, self._profile.focus)
         if settings.power is False:
             await self.stop()
         await panel.write_settings(self.head, settings)
@@ -169,9 +151,9 @@ class Camera:
     async def follow(self, goal: Follow | None) -> None:
         if goal:
             self._streams.get(goal.stream)
-            self._check_preset(goal.home_preset)
+            check_preset(goal.home_preset, self._profile)
             self._check_not_calibrating()
-        self.record.spec = self.record.spec.model_copy(update={"follow": goal})
+        self.record.change_spec(follow=goal)
         self.record.suspended = False
         await self._commit()
 
@@ -214,7 +196,7 @@ class Camera:
     async def limit(self, limits: Limits) -> None:
         self._check_not_calibrating()
         check_limits(limits, self._profile, self.head.mounting)
-        self.record.spec = self.record.spec.model_copy(update={"limits": self._remounted(limits)})
+        self.record.change_spec(limits=self._remounted(limits))
         await self._commit()
         await self.head.send_limits()
         with suppress(SilentError):
@@ -310,18 +292,9 @@ class Camera:
         state: Literal["lost", "following"] = "lost" if target is None else "following"
         return FollowStatus(**dict(goal), state=state, target=target)
 
+    @property
     def _ranges(self) -> Ranges:
-        pan, tilt, zoom = self.head.spans()
-        # Calibration measures the low speeds; it must not make a documented top speed an error.
-        pan_speeds, tilt_speeds = self._profile.speeds
-        return Ranges(
-            pan=pan,
-            tilt=tilt,
-            zoom=zoom,
-            pan_speed=pan_speeds[-1],
-            tilt_speed=tilt_speeds[-1],
-            presets=self._profile.presets,
-        )
+        return ranges_of(self.head, self._profile)
 
     def _why_offline(self) -> str:
         found = self.head.link.chain.cameras_found
@@ -329,26 +302,6 @@ class Camera:
             return f"there is no address {self.head.address}: the chain has {found} camera(s)"
         return self.head.link.error or str(SilentError())
 
-    def _check_preset(self, number: int | None) -> None:
-        if number is not None:
-            _check("the preset's number", number, (0, self._profile.presets - 1))
-
     def _check_not_calibrating(self) -> None:
         if self._calibrating:
             raise ConflictError("the camera is being calibrated; wait, or stop it")
-
-
-def _destination(move: Move, here: tuple[float, float, float]) -> list[float]:
-    wanted = zip((move.pan, move.tilt, move.zoom), here, strict=True)
-    return [at if value is None else value + at * move.relative for value, at in wanted]
-
-
-def check_limits(limits: Limits, profile: Profile, mounting: Mounting) -> None:
-    for (name, span), farthest in zip(limits, reach(profile, mounting), strict=True):
-        for end in span or ():
-            _check(f"a {name} limit", end, farthest)
-
-
-def _check(name: str, value: float, span: Span, slack: float = 0.0) -> None:
-    if not span[0] - slack <= value <= span[1] + slack:
-        raise DruideError(f"{name} must be from {span[0]:g} to {span[1]:g}, not {value:.8g}")

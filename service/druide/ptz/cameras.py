@@ -8,10 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from druide.errors import ConflictError, DruideError, NotFoundError
-from druide.ptz.camera import Camera, Record, Streams, check_limits
+from druide.ptz.camera import Camera, Streams
 from druide.ptz.head import TICK, Head
 from druide.ptz.link import Link
 from druide.ptz.profile import load_profile
+from druide.ptz.ranges import check_limits
+from druide.ptz.record import Record, configured
 from druide.ptz.urls import NetworkPort, check_attachable, parse_url, same_line
 from druide.ptz.wires import Wires
 from druide.store import Store
@@ -35,10 +37,10 @@ class Cameras:
         self._attaching, self._writing = asyncio.Lock(), asyncio.Lock()
 
     @asynccontextmanager
-    async def running(self, configured: Sequence[CameraSpec] = ()) -> AsyncIterator[None]:
+    async def running(self, given: Sequence[CameraSpec] = ()) -> AsyncIterator[None]:
         """Connects to each camera and stops it; and stops each again on the way out."""
         try:
-            self._restore(configured)
+            self._restore(given)
             yield
         finally:
             await asyncio.gather(*(camera.close() for camera in self.all()))
@@ -102,12 +104,12 @@ class Cameras:
             self._links.remove(link)
             await link.close()
 
-    def _restore(self, configured: Sequence[CameraSpec]) -> None:
-        stored = {id: _restarted(record) for id, record in self._table.all().items()}
-        for spec in configured:
+    def _restore(self, given: Sequence[CameraSpec]) -> None:
+        stored = {id: record.restarted() for id, record in self._table.all().items()}
+        for spec in given:
             try:
                 check_attachable(parse_url(spec.url))
-                self._start(_configured(spec, stored.pop(spec.id, None)))
+                self._start(configured(spec, stored.pop(spec.id, None)))
             except DruideError as error:
                 raise DruideError(f"camera {spec.id!r} in the config file: {error}") from None
         for record in stored.values():
@@ -147,20 +149,3 @@ class Cameras:
         async with self._writing:
             if camera := self._cameras.get(id):
                 await asyncio.to_thread(self._table.put, id, camera.record.model_copy())
-
-
-def _restarted(record: Record) -> Record:
-    """Tracks are numbered afresh in each run, so the main face stands in for a chosen one."""
-    if goal := record.spec.follow:
-        goal = goal.model_copy(update={"track": None})
-        record.spec = record.spec.model_copy(update={"follow": goal})
-    return record
-
-
-def _configured(spec: CameraSpec, stored: Record | None) -> Record:
-    """The file defines the camera; what was learnt and asked of that same camera is kept."""
-    if stored is None or stored.spec.profile != spec.profile:
-        return Record(spec=spec, from_config=True)
-    suspended = stored.suspended and spec.follow is None
-    spec = spec.model_copy(update={"follow": spec.follow or stored.spec.follow})
-    return stored.model_copy(update={"spec": spec, "from_config": True, "suspended": suspended})
