@@ -1,13 +1,12 @@
 """`druide evaluate`: each subcommand scores one ability on a labelled folder, and prints JSON."""
 
-import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from druide.cli import evaluate_classic, evaluate_signs, evaluate_skin
+from druide.cli import evaluate_classic, evaluate_signs, evaluate_skin, evaluate_traits
+from druide.cli.figures import print_figures
 from druide.wire.options import Engine, PictureOptions, StreamOptions
 
 app = typer.Typer(no_args_is_help=True, help="Score an engine on labelled folders.")
@@ -18,11 +17,9 @@ app.command()(evaluate_signs.adaptation)
 app.command()(evaluate_skin.skin)
 app.command()(evaluate_classic.blobs)
 app.command()(evaluate_classic.postures)
-
-
-def print_figures(figures: Mapping[str, object]) -> None:
-    short = {name: round(v, 4) if isinstance(v, float) else v for name, v in figures.items()}
-    typer.echo(json.dumps(short, ensure_ascii=False))
+app.command()(evaluate_traits.direction)
+app.command()(evaluate_traits.people)
+app.command()(evaluate_traits.stereo)
 
 
 @app.command()

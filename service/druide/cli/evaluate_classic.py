@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from druide.cli.figures import print_figures
 from druide.cli.skin import Backgrounds
 
 
@@ -14,7 +15,6 @@ def blobs(
 ) -> None:
     """How well `classic` tells face blobs from hand blobs, where `fused` finds them."""
     from druide.cli.batch import Batch
-    from druide.cli.evaluate import print_figures
     from druide.evaluation.blob_faces import Labelled, discrimination, model_labelled
 
     def pictures(batch: Batch) -> Iterator[Labelled]:
@@ -39,7 +39,6 @@ def postures(
     """How well the phase-only filters read held kana, and tell them from background blobs."""
     import numpy as np
 
-    from druide.cli.evaluate import print_figures
     from druide.evaluation import postures as paper
     from druide.evaluation.held_frames import held_frames
     from druide.evaluation.skin_photos import find_scenes

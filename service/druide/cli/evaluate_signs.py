@@ -1,4 +1,4 @@
-"""`druide evaluate kana`, `words` and `silence`."""
+"""`druide evaluate kana`, `adaptation`, `words` and `silence`."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from druide.cli.figures import check_plot, print_figures
 from druide.errors import DruideError
 from druide.wire.options import Engine, PictureOptions, StreamOptions
 
@@ -22,8 +23,7 @@ def _plotter(
 
     if plot is None:
         return lambda _: None
-    if plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir():
-        raise DruideError(f"--plot needs a .png, .svg or .pdf in a folder that exists, not {plot}.")
+    check_plot(plot)
     check_outputs([plot], inputs)
     try:
         from druide.evaluation.confusion import plot_confusion
@@ -43,7 +43,6 @@ def kana(
 ) -> None:
     """Accuracy on still kana, and how often other shapes are refused."""
     from druide.cli.batch import Batch
-    from druide.cli.evaluate import print_figures
     from druide.evaluation.kana import KanaScore, label_of
     from druide.evaluation.recordings import read_recordings
     from druide.media.inputs import is_picture, list_inputs
@@ -78,7 +77,6 @@ def adaptation(
     samples: Annotated[int, typer.Option(min=1, help="Recordings of each kana to enrol.")] = 3,
 ) -> None:
     """Errors on each signer's other recordings, before and after enrolling a few."""
-    from druide.cli.evaluate import print_figures
     from druide.evaluation.kana import KanaScore, enrolments
     from druide.evaluation.recordings import read_recordings
     from druide.signs.classifier import SignReader
@@ -127,7 +125,6 @@ def _read(
     streams: list[list[tuple[Path, str]]], engine: Engine, flip: bool, every: int
 ) -> Counter[tuple[str, str]]:
     from druide.cli.batch import Batch
-    from druide.cli.evaluate import print_figures
     from druide.evaluation.words import Viewing, WordScore
     from druide.media.video import VideoReader
 

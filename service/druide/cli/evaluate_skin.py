@@ -4,6 +4,7 @@ from typing import Annotated, get_args
 
 import typer
 
+from druide.cli.figures import print_figures
 from druide.cli.skin import Folders, ModelFile
 from druide.wire.skin import SkinMethod
 
@@ -16,7 +17,6 @@ def skin(
 ) -> None:
     """F1 and Zheng's seven metrics of skin masks, beside those of the usual fixed YCrCb box."""
     from druide.cli.batch import Batch
-    from druide.cli.evaluate import print_figures
     from druide.evaluation.skin import fixed_box, masker, score_photos, scores
     from druide.evaluation.skin_photos import find_photos
     from druide.skin.model import load_model

@@ -5,12 +5,9 @@ from typing import Annotated
 
 import typer
 
-from druide.cli.evaluate import print_figures
-
-app = typer.Typer()
+from druide.cli.figures import print_figures
 
 
-@app.command()
 def direction(
     folder: Annotated[Path, typer.Argument(help="Holds images/ and pose.csv")],
     widest: Annotated[float, typer.Option(min=0, help="Leave out pans beyond this")] = 45,
@@ -31,7 +28,6 @@ def direction(
     print_figures(direction_figures(errors))
 
 
-@app.command()
 def people(
     folder: Annotated[Path, typer.Argument(help="Holds a folder of photos for each person")],
     enrol: Annotated[int, typer.Option(min=1, help="Photos to enrol of each person")] = 5,
@@ -54,7 +50,6 @@ def people(
     print_figures(people_figures(albums, enrol))
 
 
-@app.command()
 def stereo(
     folder: Annotated[Path, typer.Argument(help="Holds a folder for each rectified pair")],
 ) -> None:

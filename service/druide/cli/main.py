@@ -5,7 +5,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from druide.cli import draw, evaluate, evaluate_traits, ptz, run, serve, simulate, skin, tune
+from druide.cli import draw, evaluate, ptz, run, serve, simulate, skin, tune
 from druide.errors import DruideError
 
 
@@ -34,7 +34,6 @@ app.command()(serve.serve)
 app.command()(serve.token)
 app.command()(run.run)
 app.command()(draw.draw)
-evaluate.app.add_typer(evaluate_traits.app)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(skin.app, name="skin")
 app.add_typer(ptz.app, name="ptz")

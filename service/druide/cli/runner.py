@@ -11,7 +11,7 @@ from druide.cli.jobs import Job
 from druide.cli.live import live_frames
 from druide.cli.printers import JsonPrinter, TextPrinter, use_utf8
 from druide.drawing.overlay import draw_result
-from druide.media.files import explain_os_errors
+from druide.media.files import write_file
 from druide.media.pictures import read_picture, write_picture
 from druide.media.video import Frame, VideoReader, VideoWriter
 from druide.pipeline.analysis import VideoAnalyzer, analyze_picture
@@ -91,14 +91,8 @@ class Runner:
             finally:
                 pending = analyzer.finish()
                 if job.subtitles and answered:
-                    outputs.callback(_write_subtitles, job.subtitles, spelled + pending)
+                    outputs.callback(write_file, job.subtitles, webvtt(spelled + pending).encode())
                 printer.finish(pending)
 
     def _annotate(self, image: Image, result: FrameResult, caption: str = "") -> Image:
         return draw_result(as_analysed(image, self._options), result, caption)
-
-
-def _write_subtitles(path: Path, spelled: list[Spelled]) -> None:
-    with explain_os_errors(f"write {path}"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(webvtt(spelled), encoding="utf-8")

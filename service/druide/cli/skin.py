@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from druide.media.files import write_file
 from druide.wire.skin import SkinMethod, SkinOutput
 
 if TYPE_CHECKING:
@@ -94,14 +95,6 @@ def _samples(photos: list["Photo"], backgrounds: Path | None, skin_pixels: int) 
         return take_samples(batch.each(everything), skin_each, other_each)
 
 
-def _write(path: Path, text: str, encoding: str = "utf-8") -> None:
-    from druide.media.files import explain_os_errors
-
-    with explain_os_errors(f"write {path}"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding)
-
-
 @app.command()
 def calibrate(
     folders: Folders,
@@ -118,7 +111,7 @@ def calibrate(
     target = out if out.suffix.lower() == ".json" else out / "skin.json"
     photos = find_photos(folders)
     fitted = model.calibrate(_samples(photos, backgrounds, 400_000), chosen)
-    _write(target, fitted.model_dump_json(indent=1) + "\n")
+    write_file(target, f"{fitted.model_dump_json(indent=1)}\n".encode())
     typer.echo(f"Fitted on {len(photos)} photos, and wrote {target}.")
 
 
@@ -149,7 +142,8 @@ def spaces(
         f"{study.skin_pixels:,} skin and {study.other_pixels:,} other pixels "
         f"from {len(photos)} photos."
     )
-    _write(out / "spaces.csv", skin_report.as_csv(ranking), "utf-8-sig")  # Excel needs the BOM.
-    _write(out / "spaces.html", skin_report.as_html(ranking, summary))
+    # Excel needs the BOM.
+    write_file(out / "spaces.csv", skin_report.as_csv(ranking).encode("utf-8-sig"))
+    write_file(out / "spaces.html", skin_report.as_html(ranking, summary).encode())
     typer.echo(skin_report.as_text(ranking))
     typer.echo(f"{summary} Wrote {out / 'spaces.html'} and spaces.csv.", err=True)

@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
+from druide.cli.figures import check_plot
 from druide.cli.remote import DEFAULT_URL, Remote, ServerUrl, Token
 from druide.errors import DruideError
+from druide.media.files import explain_os_errors, write_file
 
 if TYPE_CHECKING:
     from druide.ptz.simulator.trial import Rig
@@ -36,7 +38,6 @@ def tune(
     from rich.console import Console
     from rich.progress import Progress
 
-    from druide.media.files import explain_os_errors
     from druide.wire.cameras import CameraStatus
 
     try:
@@ -45,7 +46,9 @@ def tune(
         raise DruideError("Tuning needs more packages: pip install 'druide[tune]'.") from None
     if not (camera or output):
         raise DruideError("Name a camera to save the settings to, or give --output.")
-    _check_outputs(plot, output)
+    check_plot(plot)
+    if output and (output == plot or output.is_dir()):
+        raise DruideError(f"Cannot write {output}: give --output a file of its own.")
     remote = Remote(server, token)
     status = CameraStatus(**remote.call("GET", "cameras", camera)) if camera else None
     rig = _rig(status, profile, zoom, delay, acceleration)
@@ -61,20 +64,10 @@ def tune(
         typer.echo("The defaults are as good, on walks that the search did not see. Nothing saved.")
         return
     if output:
-        with explain_os_errors(f"write {output}"):
-            output.write_text(outcome.tuning.model_dump_json(indent=2) + "\n")
+        write_file(output, f"{outcome.tuning.model_dump_json(indent=2)}\n".encode())
     if camera:
         remote.call("PUT", "cameras", camera, "tuning", body=outcome.tuning.model_dump())
     typer.echo(f"Saved to {' and '.join(map(str, filter(None, [camera, output])))}.")
-
-
-def _check_outputs(plot: Path, output: Path | None) -> None:
-    """Before the search, so that a slip of the keys does not waste it."""
-    if plot.suffix.lower() not in (".png", ".svg", ".pdf") or plot == output:
-        raise DruideError("Give --plot a file of its own that ends in .png, .svg or .pdf.")
-    for path in filter(None, [plot, output]):
-        if path.is_dir() or not path.parent.is_dir():
-            raise DruideError(f"Cannot write {path}: name a file in a folder that exists.")
 
 
 def _rig(

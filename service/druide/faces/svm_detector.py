@@ -38,7 +38,6 @@ class SvmView:
     """One picture, as the SVM module sees it."""
 
     def __init__(self, image: Image) -> None:
-        self._image = image
         self._grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
         self._pyramid = Pyramid(self._grey)
         self._first, self._svm = default_models()

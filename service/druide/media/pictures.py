@@ -17,7 +17,7 @@ from PIL.ExifTags import Base as Tag
 
 from druide.arrays import Image
 from druide.errors import DruideError, TooLargeError, UnsupportedFormatError
-from druide.media.files import explain_os_errors
+from druide.media.files import explain_os_errors, write_file
 from druide.media.heif import check_item_types
 from druide.media.reduced import reduce_avif, reduce_heic, reduce_webp
 from druide.media.upright import (
@@ -220,9 +220,7 @@ def write_picture(path: Path, image: Image) -> None:
     """In the format that the suffix names."""
     if path.suffix.lower() not in WRITABLE_SUFFIXES:
         raise DruideError(f"Cannot write {path}: end its name in {', '.join(WRITABLE_SUFFIXES)}.")
-    with explain_os_errors(f"write {path}"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(_encode(image, path.suffix))
+    write_file(path, _encode(image, path.suffix))
 
 
 def _encode(image: Image, suffix: str, *parameters: int) -> bytes:
