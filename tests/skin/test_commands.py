@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import cv2
 import numpy as np
@@ -114,6 +115,8 @@ def test_the_study_ranks_every_plane_and_keeps_labels_as_text(photos, tmp_path):
     page = (tmp_path / "spaces.html").read_text("utf-8")
     assert "<b>" not in page
     assert page.count("<img") == page.count("<svg") == 82
+    assert re.findall(r'href="#(.+?)"', page) == re.findall(r' id="(.+?)"', page)
+    assert re.findall(r' id="(.+?)"', page) == [row["plane"] for row in table]
 
 
 def test_a_photo_without_a_label_is_named(photos, tmp_path):

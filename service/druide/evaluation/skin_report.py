@@ -28,11 +28,17 @@ MEANINGS = {
     "cost_ns": "CPU nanoseconds to convert a pixel; lower is better",
 }
 
+_GUIDE = (
+    "The best plane comes first, and its name leads to its histograms. "
+    "A plane whose gamut has no bound has no compactness."
+)
+
 _STYLE = """
-body { font: 15px system-ui, sans-serif; margin: 2rem; color: #222; background: #fff }
-.wide { overflow-x: auto } table { border-collapse: collapse }
+body { font: 15px system-ui, sans-serif; margin: 3vw; color: #222; background: #fff }
+.wide { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .6rem; text-align: right; border-bottom: 1px solid #ddd }
-dt { font-weight: 600; float: left; width: 10rem }
+th { vertical-align: bottom } td { white-space: nowrap } tr > :nth-child(2) { text-align: left }
+dt { font-weight: 600; display: inline } dd { display: inline; margin-left: .6rem }
 section { display: flex; flex-wrap: wrap; gap: 1rem } figure { margin: 0 }
 img { width: 200px; image-rendering: pixelated }
 svg { width: 260px; height: 200px; font-size: 11px }
@@ -43,15 +49,19 @@ def table_rows(ranking: Ranking) -> list[dict[str, str]]:
     """One row a plane, best first. A measure that could not be taken is empty."""
     return [
         {"rank": str(rank), "plane": one.plane.name, "mean_place": f"{place:.1f}"}
-        | {name: "" if value is None else f"{value:.4g}" for name, value in one.measures.items()}
+        | {name: "" if value is None else f"{value:.4f}" for name, value in one.measures.items()}
         for rank, (place, one) in enumerate(ranking, 1)
     ]
+
+
+def _filled_columns(rows: list[dict[str, str]]) -> list[str]:
+    return [name for name in rows[0] if any(row[name] for row in rows)]
 
 
 def as_text(ranking: Ranking) -> str:
     """The main measures, in columns."""
     rows = table_rows(ranking)
-    names = [name for name in ("rank", "plane", *MEANINGS) if any(row[name] for row in rows)]
+    names = [name for name in _filled_columns(rows) if name in ("rank", "plane", *MEANINGS)]
     lines = [dict(zip(names, names, strict=True)), *rows]
     return "\n".join(" ".join(row[n].rjust(max(len(n), 9)) for n in names) for row in lines)
 
@@ -66,28 +76,39 @@ def as_csv(ranking: Ranking) -> str:
 
 def as_html(ranking: Ranking, summary: str) -> str:
     rows = table_rows(ranking)
-    head = "".join(f"<th>{escape(name)}" for name in rows[0])
-    body = "".join("<tr>" + "".join(f"<td>{value}" for value in row.values()) for row in rows)
-    meanings = "".join(f"<dt>{name}<dd>{meaning}" for name, meaning in MEANINGS.items())
+    names = _filled_columns(rows)
+    for row in rows:
+        row["plane"] = f'<a href="#{row["plane"]}">{row["plane"]}</a>'
+    head = "".join(f"<th>{escape(_title(name))}" for name in names)
+    body = "".join("<tr>" + "".join(f"<td>{row[name]}" for name in names) for row in rows)
+    explained = (name for name in MEANINGS if name in names)
+    meanings = "".join(f"<div><dt>{_title(name)}<dd>{MEANINGS[name]}</div>" for name in explained)
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width">'
         f"<title>Skin in {len(rows)} chrominance planes</title><style>{_STYLE}</style>"
-        f"<h1>Skin in {len(rows)} chrominance planes</h1><p>{escape(summary)}<dl>{meanings}</dl>"
+        f"<h1>Skin in {len(rows)} chrominance planes</h1>"
+        f"<p>{escape(summary)} {_GUIDE}<dl>{meanings}</dl>"
         f'<div class="wide"><table><tr>{head}{body}</table></div>'
         + "".join(_plane_section(one) for _, one in ranking)
     )
 
 
+def _title(column: str) -> str:
+    """With spaces, so that it can wrap."""
+    return column.replace("_", " ")
+
+
 def _plane_section(one: Findings) -> str:
-    pixels, kld, overlap = one.curve.T
+    name, (pixels, kld, overlap) = one.plane.name, one.curve.T
     figures = {
         "Skin (log scale)": _heat_map(one.skin),
         "Non-skin (log scale)": _heat_map(one.other),
         "KLD against skin pixels": _curve(pixels, kld),
         "Non-skin overlap against skin pixels": _curve(pixels, overlap),
     }
-    shown = "".join(f"<figure>{art}<figcaption>{name}</figure>" for name, art in figures.items())
-    return f"<h2>{one.plane.name} ({one.plane.space})</h2><section>{shown}</section>"
+    shown = "".join(f"<figure>{art}<figcaption>{text}</figure>" for text, art in figures.items())
+    return f'<h2 id="{name}">{name} ({one.plane.space})</h2><section>{shown}</section>'
 
 
 def _heat_map(histogram: Floats) -> str:
