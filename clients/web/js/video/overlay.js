@@ -10,6 +10,7 @@ const FINGERS = [
   [5, 9, 13, 17],
 ];
 const COLOURS = ["#5eead4", "#fcd34d", "#93c5fd", "#f9a8d4", "#bef264", "#fdba74"];
+const NARROW = 500; // In a picture under this width, a full-size label would cover a face.
 const SKIN_RGBA = [255, 64, 160, 120];
 
 /** A person's face, hands and words share a colour. */
@@ -91,6 +92,7 @@ function strokePaths(context, paths, colour) {
 function label(context, words, [x, y], colour, size) {
   const text = words.filter(Boolean).join(" ");
   if (!text) return;
+  if (context.canvas.clientWidth < NARROW) size *= 0.75;
   context.font = `600 ${size}px system-ui, sans-serif`;
   context.textBaseline = "middle";
   const [width, height] = [context.measureText(text).width + 12, size + 8];
