@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import threading
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from druide.cli.main import app
 from druide.drawing.signer import DrawnSigner
 from druide.media.pictures import read_picture, write_picture
 from druide.media.video import VideoReader, VideoWriter
+from tests.needs import ROOT
 from tests.rtsp import PASSWORD, USER, RtspServer, write_clip
 from tests.server import DRUIDE, PATIENCE, clean_environment, wait_for
 
@@ -150,6 +152,11 @@ def test_naming_with_nobody_enrolled_says_where_it_looked(photo, tmp_path):
     stdout, stderr = druide("run", photo, "--with", "person", "--data-dir", tmp_path)
     assert results(stdout)[0]["faces"][0]["person"] is None
     assert f"Nobody is enrolled in {tmp_path}" in stderr
+
+
+def test_the_version_is_the_projects():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert druide("--version")[0] == f"{project['version']}\n"
 
 
 def test_text_with_no_sign_is_not_drawn(tmp_path):

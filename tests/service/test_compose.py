@@ -2,6 +2,8 @@ import json
 import os
 import subprocess
 
+import pytest
+
 from druide.errors import DruideError
 from druide.streams.sources import read_source
 from druide.wire.streams import Source
@@ -9,8 +11,8 @@ from tests.needs import ROOT, program
 from tests.server import free_port, wait_for
 
 
-def services(*profiles):
-    command = [program("docker-compose"), *profiles, "config", "--format", "json"]
+def services(*profiles, named=()):
+    command = [program("docker-compose"), *profiles, "config", "--format", "json", *named]
     return json.loads(subprocess.check_output(command, cwd=ROOT))["services"]
 
 
@@ -34,6 +36,20 @@ def test_profiles_add_devices_with_their_groups_and_open_only_sonys_port():
     assert opened == [("visca-ip", 52381, "udp")]
     assert all("RAY_AUTH_TOKEN" in found[name]["environment"] for name in ("ray-head", "ray-node"))
     assert found["ray-node"]["build"]["args"] == {"EXTRAS": "[ray]"}
+
+
+@pytest.mark.parametrize(
+    "named", ["serial", "capture", "serial-capture", "visca-ip", "ray-head ray-node"]
+)
+def test_a_server_started_by_name_is_the_only_one_on_the_port(named):
+    found = services(named=named.split())
+    assert set(found) == set(named.split())
+    ports = [port["published"] for service in found.values() for port in service.get("ports", [])]
+    assert ports.count("8000") == 1
+
+
+def test_the_sample_profile_adds_its_camera_to_the_usual_server():
+    assert set(services("--profile", "sample")) == {"druide", "camera", "sample-clip"}
 
 
 def test_the_sample_cameras_configuration_serves_its_clip(tmp_path, clips):

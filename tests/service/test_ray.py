@@ -13,7 +13,7 @@ def test_a_missing_extra_is_a_clear_error(tmp_path):
     environment = clean_environment(data_dir=tmp_path, port=0)
     run = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert run.returncode == 1
-    assert run.stderr == "druide: --ray needs the ray extra: pip install 'druide[ray]'\n"
+    assert run.stderr == "druide: --ray needs the ray extra: in the clone, pip install '.[ray]'.\n"
 
 
 @pytest.mark.timeout(600)

@@ -28,7 +28,7 @@ def _plotter(
     try:
         from druide.evaluation.confusion import plot_confusion
     except ModuleNotFoundError:
-        raise DruideError("--plot needs matplotlib: pip install 'druide[plots]'.") from None
+        raise DruideError("--plot needs matplotlib: pip install matplotlib.") from None
     return lambda pairs: plot_confusion(pairs, plot)
 
 

@@ -1,6 +1,6 @@
 """The command tree. Commands import what they need when they run, so that start-up stays quick."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
@@ -25,8 +25,20 @@ app = typer.Typer(
 )
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(version("druide"))
+        raise typer.Exit
+
+
 @app.callback()
-def druide() -> None:
+def druide(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """Face boxes, tracks and Japanese fingerspelling from pictures and live video."""
 
 

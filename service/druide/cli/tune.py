@@ -43,7 +43,9 @@ def tune(
     try:
         from druide.ptz import plots, tuning
     except ImportError:
-        raise DruideError("Tuning needs more packages: pip install 'druide[tune]'.") from None
+        raise DruideError(
+            "Tuning needs more packages: in the clone, pip install '.[tune]'."
+        ) from None
     if not (camera or output):
         raise DruideError("Name a camera to save the settings to, or give --output.")
     check_plot(plot)

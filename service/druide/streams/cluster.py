@@ -24,7 +24,7 @@ try:
     from ray.exceptions import RayError
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 except ImportError:
-    raise DruideError("--ray needs the ray extra: pip install 'druide[ray]'") from None
+    raise DruideError("--ray needs the ray extra: in the clone, pip install '.[ray]'.") from None
 
 CONNECT_TIMEOUT = 5.0
 DOUBT_SECONDS = 30.0
