@@ -67,8 +67,8 @@ def test_options_and_source_change_in_flight(server, camera):
         receive(events, "state", state="connecting")
         receive(events, "state", state="live")
         # The stored password does not go to another host, though here it is the same camera.
-        elsewhere = f"rtsps://127.0.0.1:{camera.tls_port}/h264"
-        server.http.patch("/v1/streams/turn", json={"url": elsewhere}).raise_for_status()
+        elsewhere = {"url": camera.secure_url("h264"), "verify_tls": False}
+        server.http.patch("/v1/streams/turn", json=elsewhere).raise_for_status()
         assert "login" in receive(events, "state", state="retrying")["error"]
         assert server.http.get("/v1/streams/turn/snapshot.jpg").status_code == 409
 
@@ -78,6 +78,23 @@ def test_ids_are_checked(server, room, camera):
         response = server.http.post("/v1/streams", json={"id": name, "url": camera.url("h264")})
         assert response.status_code == status
     assert server.http.delete("/v1/streams/none").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "advice"),
+    [
+        (
+            '{"id": "a", "url": "rtsp://"}',
+            "x-www-form-urlencoded",
+            "Content-Type: application/json",
+        ),
+        ("{'id': 'a'}", "json", "not JSON, at character 1: Expecting property name"),
+        ('{"id": "my room", "url": "rtsp://"}', "json", "with no spaces"),
+    ],
+)
+def test_the_usual_slips_with_curl_get_their_remedy(server, body, kind, advice):
+    headers = {"Content-Type": f"application/{kind}"}
+    assert advice in server.http.post("/v1/streams", content=body, headers=headers).json()["detail"]
 
 
 def test_the_api_opens_no_file(server, room, clips):

@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, StringConstraints,
 from .options import StreamOptions
 from .results import Spelled
 
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$", max_length=64)]
+ID_PATTERN = r"^\w[\w.-]*$"
+Name = Annotated[str, StringConstraints(pattern=ID_PATTERN, max_length=64)]
 """An id that is safe in a path, a header and a metric. Letters of any script are allowed."""
 
 Origin = Literal["api", "config", "demo", "socket"]
