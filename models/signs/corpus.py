@@ -15,7 +15,10 @@ from druide.signs.skeleton import normalised
 ROOT = Path(__file__).parents[2]
 DATA = Path(os.environ.get("DRUIDE_TEST_DATA", ROOT.parent / "shared" / "data"))
 SOURCES = ["ciel274", "dlwr", "meyu", "nonotoy", "ricketao", "rsdlab", "syuwada"]
-WITHOUT_DEPTH = {"nonotoy", "syuwada"}
+WITHOUT_DEPTH = "nonotoy"
+# This brings the spread of its z, against that of x and y, to the other sources'.
+DEPTH_SCALES = {"syuwada": 4.0}
+SAME_SIGN_BONUS = 0.03
 
 # ASL shapes that are also kana. Its other shapes, 7 and 8 among them, are never trained on.
 ASL_AS_KANA = {
@@ -49,11 +52,10 @@ def load_recordings(leave_out=()):
             for recording in recordings
             if set(recording.label) <= set(CHARACTERS) and len(recording.held())
         ]
-    measured = np.concatenate(
-        [clip.held() for source in corpus if source not in WITHOUT_DEPTH for clip in corpus[source]]
-    )
-    for source in WITHOUT_DEPTH & set(corpus):
-        _borrow_depth(corpus[source], measured)
+        for recording in corpus[source]:
+            recording.hands[..., 2] *= DEPTH_SCALES.get(source, 1)
+    measured = [clip for source in corpus if source != WITHOUT_DEPTH for clip in corpus[source]]
+    _borrow_depth(corpus.get(WITHOUT_DEPTH, []), measured)
     return corpus
 
 
@@ -64,12 +66,19 @@ def _outlines(hands):
 
 
 def _borrow_depth(recordings, measured):
-    """Takes z from the hands most alike in x and y. It only serves to turn hands in 3D."""
-    outlines, size = _outlines(measured)
-    depths = measured[..., 2] / size[:, None]
+    """Takes z from the hands most alike in x and y, by preference those of the same sign.
+
+    It only serves to turn hands in 3D: networks that were given z read new signers worse.
+    """
+    held = [clip.held() for clip in measured]
+    labels = np.repeat([clip.label for clip in measured], [len(hands) for hands in held])
+    hands = np.concatenate(held)
+    outlines, size = _outlines(hands)
+    depths = hands[..., 2] / size[:, None]
     for recording in recordings:
         own, own_size = _outlines(recording.hands)
-        alike = np.argpartition(-own @ outlines.T, 5, axis=1)[:, :5]
+        likeness = own @ outlines.T + SAME_SIGN_BONUS * (labels == CHARACTERS[recording.label].base)
+        alike = np.argpartition(-likeness, 5, axis=1)[:, :5]
         recording.hands[..., 2] = depths[alike].mean(axis=1) * own_size[:, None]
 
 

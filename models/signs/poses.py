@@ -15,14 +15,14 @@ from druide.signs.skeleton import (
 )
 
 TURN_DEGREES = (13, 15, 10)
-# A made-up hand is no kana if a fingertip is this far, in RMS radii, from every recorded one.
-NO_KANA_DISTANCE = 0.75
-
 
 # Pointed at the camera, a finger is seen from any side.
 POINTING = [BASES.index(kana) for kana in "そは"]
+# These are no other kana when the knuckles are toward the camera.
+FISTS = [BASES.index(kana) for kana in "あいさや"]
 # These are no other kana when the palm is turned round, or the hand is taken for a left one.
 EITHER_WAY = [BASES.index(kana) for kana in "あいおかきこせそたちつぬねふへめやろ"]
+TURNED_ROUND = 0.1
 # ほ may be shown edge on, and そ may point across the body or straight ahead.
 # The landmark model often misses that the fingers of ら cross, and loses the middle one of か.
 LEANS_TOWARD = [
@@ -123,12 +123,15 @@ class PoseBank:
             chosen = (labels == BASES.index(kana)) & (rng.random(count) < 0.2)
             lent = self._pick(np.full(chosen.sum(), BASES.index(model)))
             axes[chosen] = self._axes[lent]
-            local[chosen] += (self._local[lent] - local[chosen]) * follow
-        hands = self._vary(local, axes, spread, np.where(np.isin(labels, POINTING), 2, 1)[:, None])
-        hands[np.isin(labels, EITHER_WAY) & (rng.random(count) < 0.04)] *= MIRROR
+            local[chosen] += (self._local[lent] - local[chosen]) * (
+                follow * rng.uniform(0.4, 1.6, (chosen.sum(), 1, 1, 1))
+            ).clip(max=1)
+        turning = np.where(np.isin(labels, POINTING), 2, 1)[:, None]
+        hands = self._vary(local, axes, spread, turning, np.where(np.isin(labels, FISTS), 1.7, 1))
+        hands[np.isin(labels, EITHER_WAY) & (rng.random(count) < TURNED_ROUND)] *= MIRROR
         return hands
 
-    def _vary(self, local, axes, spread, turning):
+    def _vary(self, local, axes, spread, turning, leaning=1):
         count = len(local)
         strength = spread * self._rng.uniform(0.15, 1.1, (count, 1, 1, 1)).astype(np.float32)
         lengths = np.linalg.norm(local, axis=-1, keepdims=True)
@@ -143,7 +146,8 @@ class PoseBank:
         hands = from_bones(unit_vectors(unit_vectors(local) + bend * strength) * lengths)
         turn = self._normal(np.radians(TURN_DEGREES), count, 3) * strength[:, 0, 0] * turning
         # A hand that is held out, or seen from below, leans its fingers toward the camera.
-        turn[:, 0] += spread * (self._rng.random(count) < 0.2) * self._rng.uniform(0.1, 0.7, count)
+        leans = self._rng.random(count) < 0.2 * leaning
+        turn[:, 0] += spread * leans * leaning * self._rng.uniform(0.1, 0.7, count)
         hands = hands @ (axes @ rotations(turn.astype(np.float32)))
         nearness = self._rng.uniform(-0.05, 0.2, (count, 1, 1)).astype(np.float32)
         return centred(hands * np.exp(-nearness * hands[..., 2:]))
@@ -160,8 +164,8 @@ class PoseBank:
             local[:, finger, 1:] += change * share[:, None, None]
         return self._vary(local, self._axes[own], 1, np.where(rng.random((count, 1)) < 0.3, 3, 1))
 
-    def no_kana(self, count):
-        """Those of `count` made-up hands that are unlike every still kana."""
+    def no_kana(self, count, distance):
+        """Those of `count` made-up hands with a fingertip `distance` RMS radii off every kana's."""
         known = _fingertips(self.draw(np.arange(len(STILL)).repeat(250), spread=0.6))
         hands = self.any_hands(count)
         nearest = []
@@ -170,4 +174,4 @@ class PoseBank:
             for own, theirs in zip(tips.swapaxes(0, 1), known.swapaxes(0, 1), strict=True):
                 np.maximum(farthest, _squared_distances(own, theirs), out=farthest)
             nearest.append(farthest.min(axis=1))
-        return hands[np.concatenate(nearest) > NO_KANA_DISTANCE**2]
+        return hands[np.concatenate(nearest) > distance**2]

@@ -16,6 +16,11 @@ def log_uniform(rng, low, high):
     return low * (high / low) ** rng.random()
 
 
+def random_beat(rng):
+    """Seconds a kana. Quick words are short, so they come oftener to get their share of ticks."""
+    return 1 / rng.uniform(1 / 2.5, 1 / 0.37)
+
+
 class Script:
     def __init__(self, rng, hand, place):
         self._rng = rng

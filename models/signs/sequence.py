@@ -9,6 +9,7 @@ from druide.signs.states import BASE_OF_STATE, GAP, HISTORY, KANA_OF_STATE, LOOK
 from models.signs.layers import ShapeFeatures, outline
 
 WIDTH = 96
+DROPOUT = 0.1
 LAGS = (1, 3, HISTORY)
 CENTRED_DILATIONS = (1, 1, 2)
 CAUSAL_DILATIONS = (2, 5, 13)
@@ -76,8 +77,12 @@ class Block(nn.Module):
 class SequenceNetwork(nn.Module):
     def __init__(self):
         super().__init__()
+        self.shape_features = ShapeFeatures()
         self.shape = nn.Sequential(
-            ShapeFeatures(), nn.Linear(ShapeFeatures.width, 160), nn.SiLU(), nn.Linear(160, WIDTH)
+            nn.Dropout(DROPOUT),
+            nn.Linear(ShapeFeatures.width, 160),
+            nn.SiLU(),
+            nn.Linear(160, WIDTH),
         )
         self.motion_features = MotionFeatures()
         self.motion = nn.Sequential(
@@ -98,12 +103,13 @@ class SequenceNetwork(nn.Module):
     def forward(self, points, present, memory):
         """From points (batch, HISTORY + ticks, 21, 2) and presence (batch, ticks): the logits of
         each state, those of each base from one tick's shape alone, and the next memory."""
-        points = points.transpose(-1, -2)
-        shape, radius = outline(points)
-        seen = self.shape(shape[:, HISTORY:])
-        hidden = (seen + self.motion(self.motion_features(points, shape, radius))) * present[
-            ..., None
-        ]
+        with torch.autocast("cpu", enabled=False):
+            points = points.transpose(-1, -2)
+            shape, radius = outline(points)
+            pose = self.shape_features(shape[:, HISTORY:])
+            motion = self.motion_features(points, shape, radius)
+        seen = self.shape(pose)
+        hidden = (seen + self.motion(motion)) * present[..., None]
         kept = []
         for block, past in zip(self.blocks, memory.split(self.memory_sizes, 1), strict=True):
             hidden, past = block(hidden, past)

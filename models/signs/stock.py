@@ -10,7 +10,7 @@ from druide.signs.skeleton import centred, hand_unit, normalised, palm_centre
 from druide.signs.states import GAP, TICKS_PER_SECOND
 from models.signs.alignment import spans, with_word_poses
 from models.signs.poses import PoseBank
-from models.signs.script import log_uniform, tracked
+from models.signs.script import log_uniform, random_beat, tracked
 from models.signs.takes import Take, resampled
 
 _POOL = 200
@@ -33,7 +33,7 @@ class Stock:
                 sign.hands = sign.hands / np.median(hand_unit(sign.hands))
                 self._signs[kana][source].append(sign)
         self.bank = PoseBank(with_word_poses(poses, aligned), rng)
-        self._no_kana = self.bank.no_kana(8000)
+        self._no_kana = self.bank.no_kana(8000, distance=0.75)
         between = [
             take.hands[take.present & (take.states == GAP)]
             for words in self._words.values()
@@ -77,7 +77,7 @@ class Stock:
         sizes = np.sqrt([len(words) for words in sources])
         text, take = self._choose(sources[rng.choice(len(sources), p=sizes / sizes.sum())])
         beat = len(take) / TICKS_PER_SECOND / (len(text) + 0.5)
-        return self.varied(take, np.clip(beat / log_uniform(rng, 0.45, 2.2), 0.45, 3))
+        return self.varied(take, np.clip(beat / (1.3 * random_beat(rng)), 0.45, 3.5))
 
     def varied(self, take, speed):
         rng = self._rng

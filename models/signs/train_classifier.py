@@ -14,10 +14,12 @@ from models.signs.corpus import held_poses, load_recordings, recipe_arguments
 from models.signs.layers import Optimiser, ShapeFeatures, export, outline, seed_torch
 from models.signs.poses import PoseBank
 
-STEPS = 4000
+STEPS = 3000  # Longer training reads new signers worse.
 BATCHES_A_DRAW = 20
 KANA_PER_BATCH = 4
 NO_KANA_PER_BATCH = 12
+DROPOUT = 0.15
+NO_KANA_DISTANCE = 0.65
 
 
 class Classifier(nn.Module):
@@ -25,6 +27,7 @@ class Classifier(nn.Module):
         super().__init__()
         self.layers = nn.Sequential(
             ShapeFeatures(),
+            nn.Dropout(DROPOUT),
             nn.Linear(ShapeFeatures.width, 192),
             nn.SiLU(),
             nn.Linear(192, 128),
@@ -41,16 +44,16 @@ class Classifier(nn.Module):
 def train(bank, rng):
     network = Classifier()
     optimiser = Optimiser(network, STEPS, rate=4e-3, decay=0.1)
-    no_kana = bank.no_kana(20_000)
+    no_kana = bank.no_kana(20_000, NO_KANA_DISTANCE)
     kana = np.arange(len(STILL)).repeat(KANA_PER_BATCH)
     labels = torch.from_numpy(np.append(kana, [len(STILL)] * NO_KANA_PER_BATCH))
     for _ in range(STEPS // BATCHES_A_DRAW):
         for drawn in np.split(bank.draw(np.tile(kana, BATCHES_A_DRAW)), BATCHES_A_DRAW):
             hands = np.concatenate([drawn, rng.choice(no_kana, NO_KANA_PER_BATCH)])
             points = torch.from_numpy(hands[..., :2]).float()
-            points = points * (0.06 * torch.randn(len(points), 1, 2)).exp()
-            points += 0.01 * torch.randn_like(points)
-            optimiser.step(cross_entropy(network(points), labels, label_smoothing=0.02))
+            points = points * (0.09 * torch.randn(len(points), 1, 2)).exp()
+            points += 0.025 * torch.randn_like(points)
+            optimiser.step(cross_entropy(network(points), labels, label_smoothing=0.04))
     return network
 
 

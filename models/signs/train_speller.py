@@ -4,18 +4,20 @@ It starts on made-up words alone. From time to time it aligns the real recording
 and from then on they are cut into signs for the made-up words, and also used whole.
 """
 
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
+from torch.optim.swa_utils import AveragedModel
 
 from druide.signs.kana import BASES, STILL
 from druide.signs.states import BASE_OF_STATE, HISTORY, LOOK_AHEAD, MOVED, states_of
 from models.signs.alignment import align
 from models.signs.corpus import held_poses, load_recordings, recipe_arguments
-from models.signs.gestures import HALVES, gesture_takes
+from models.signs.footage import HALVES, gesture_takes, tracked_words
 from models.signs.idle import IDLE_KINDS
 from models.signs.layers import Optimiser, export, seed_torch
 from models.signs.sequence import OneTick, SequenceNetwork
@@ -26,10 +28,12 @@ from models.signs.words import Signer, random_word
 ROWS, WARM_UP_TICKS, STRIDE = 10, 10, 110
 STEPS_PER_SHOWING, SHOWINGS = 50, 2
 FIRST_REELS, SECOND_REELS = 45, 35
+SECOND_RUNS = 3
 WORD_SOURCES = ["meyu", "ricketao"]
 REAL_WORDS, IDLE, REAL_GESTURES = 0.15, 0.2, 0.03
 # Its landmarks are relative to the wrist, so that no movement shows.
 WITHOUT_PATH = "dlwr"
+HALF_PRECISION = torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 _SHAPE_OF_STATE = torch.tensor([*BASE_OF_STATE, -100])
 _SHAPE_OF_STATE[len(STILL) : len(BASES)] = -100
@@ -70,9 +74,9 @@ def loss_on(network, stream, window):
     points, present, states = stream
     ticks = window[:, HISTORY:]
     skewed = points[window].view(ROWS, -1, 2) @ (torch.eye(2) + 0.045 * torch.randn(ROWS, 2, 2))
-    logits, shapes, _ = network(
-        skewed.view(ROWS, -1, 21, 2), present[ticks], network.blank_memory(ROWS)
-    )
+    with torch.autocast("cpu", enabled=HALF_PRECISION):
+        outputs = network(skewed.view(ROWS, -1, 21, 2), present[ticks], network.blank_memory(ROWS))
+    logits, shapes = outputs[0].float(), outputs[1].float()
     shown = torch.where(present[ticks] > 0, _SHAPE_OF_STATE[states[ticks + LOOK_AHEAD]], -100)
     return cross_entropy(
         logits[:, WARM_UP_TICKS:].flatten(0, 1), states[ticks[:, WARM_UP_TICKS:]].flatten()
@@ -87,7 +91,7 @@ def probabilities_of(network, take, rest):
 
 
 def aligned_takes(network, spelled):
-    rest = OneTick(network).rest
+    rest = OneTick(network.eval()).rest
     for source, text, take in spelled:
         states = align(probabilities_of(network, take, rest), text)
         if states is not None:
@@ -107,6 +111,7 @@ def train(network, corpus, gestures, reels, rate, align_at, rng):
         realign = number in [int(share * reels) for share in align_at]
         if realign or number == 0:
             stock = Stock(poses, list(aligned_takes(network, spelled)) if realign else [], rng)
+        network.train()
         stream = reel(stock, gestures, rng, (STEPS_PER_SHOWING * ROWS + 2) * STRIDE)
         losses = [
             optimiser.step(loss_on(network, stream, window))
@@ -130,6 +135,14 @@ def first_stage(arguments):
     return network
 
 
+def averaged(networks):
+    """Runs from one start differ by chance. The mean of their weights is steadier than any one."""
+    mean = AveragedModel(networks[0])
+    for network in networks:
+        mean.update_parameters(network)
+    return mean.module
+
+
 def main():
     parser = recipe_arguments(__doc__, WORD_SOURCES)
     parser.add_argument("--reels", type=int, default=SECOND_REELS, help="of the second stage")
@@ -138,11 +151,17 @@ def main():
         "--asl", choices=HALVES, default="both", help="the half of the clips to use"
     )
     arguments = parser.parse_args()
-    network = first_stage(arguments)
+    start = first_stage(arguments)
     seed_torch(arguments.seed)
     rng = np.random.default_rng(arguments.seed + 1)
     corpus, gestures = load_recordings(arguments.leave_out), gesture_takes(HALVES[arguments.asl])
-    train(network, corpus, gestures, arguments.reels, 2.5e-3, [0, 0.35], rng)
+    for source in WORD_SOURCES:
+        if source in corpus:
+            corpus[source] += tracked_words(source)
+    runs = [deepcopy(start) for _ in range(SECOND_RUNS)]
+    for network in runs:
+        train(network, corpus, gestures, arguments.reels, 2.5e-3, [0, 0.35], rng)
+    network = averaged(runs).eval()
     example = {
         "points": torch.randn(1, HISTORY + 1, 21, 2),
         "present": torch.ones(1, 1),

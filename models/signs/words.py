@@ -7,7 +7,7 @@ from druide.signs.decoder import RARE
 from druide.signs.kana import CHARACTERS, MOVING, STILL
 from druide.signs.skeleton import centred, palm_centre
 from druide.signs.states import TICKS_PER_SECOND, states_of
-from models.signs.script import Script, log_uniform
+from models.signs.script import Script, log_uniform, random_beat
 
 
 def _frequency(sign):
@@ -30,6 +30,8 @@ OTHER_SHAPES = {
     ("り", 1): "なに",
     ("も", 0): "も",
 }
+# The way from one of the first signs to one of the second looks like り or の.
+LIKE_A_STROKE = [("んんんひうらかとぴ", "ににになはみ"), ("んひぬ", "そむ")]
 _KANA = list(CHARACTERS)
 _CUMULATIVE = np.cumsum([_frequency(sign) for sign in CHARACTERS.values()])
 
@@ -37,10 +39,14 @@ _CUMULATIVE = np.cumsum([_frequency(sign) for sign in CHARACTERS.values()])
 def random_word(rng):
     picks = np.searchsorted(_CUMULATIVE, rng.random(rng.integers(1, 9)) * _CUMULATIVE[-1])
     word = [_KANA[pick] for pick in picks]
+    if rng.random() < 0.1:
+        word[0] = rng.choice(list("はひふへほ"))
     for at in range(1, len(word)):
         if rng.random() < 0.06:
             word[at - rng.integers(2)] = CHARACTERS[word[at - 1]].base
             word[at] = word[at] if CHARACTERS[word[at]].base == word[at - 1] else word[at - 1]
+        elif rng.random() < 0.07:
+            word[at - 1 : at + 1] = [rng.choice(list(signs)) for signs in rng.choice(LIKE_A_STROKE)]
     return "".join(word)
 
 
@@ -49,7 +55,7 @@ class Signer:
 
     def __init__(self, stock, rng):
         self._stock, self._rng = stock, rng
-        self._beat = log_uniform(rng, 0.38, 2.3)
+        self._beat = random_beat(rng)
         self._held_share = rng.uniform(0.3, 0.8)
         self._reach = log_uniform(rng, 0.5, 2.1)
         self._nearness = log_uniform(rng, 0.22, 1.7)
@@ -97,9 +103,12 @@ class Signer:
         seconds = float(np.clip(self._seconds(1 - self._held_share), 0.15, 1.3))
         if first:
             seconds = rng.uniform(0.3, 1.1)
-            if rng.random() < 0.3:
+            if (manner := rng.random()) < 0.3:
                 script.move(seconds, self._stock.loose_hand(), self._near(place, 0.8))
                 seconds *= 0.6
+            elif manner < 0.6:
+                # It rises with the shape already made, which is no handakuten.
+                script.move(0.07, hand, (place[0] + rng.normal(0, 1), DOWN[1] * 0.8))
             script.move(seconds, hand, place, scale, haste=self._haste() * rng.choice([1, 2], 7))
             if rng.random() < 0.12:
                 script.hide(seconds)

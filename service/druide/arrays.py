@@ -13,3 +13,4 @@ Floats = NDArray[Any]
 """float32 or float64."""
 
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]

@@ -9,6 +9,7 @@ from druide import boxes
 from druide.drawing.figure import Look
 from druide.drawing.signer import DrawnSigner
 from druide.pipeline.analysis import VideoAnalyzer, analyze_picture
+from druide.ptz.simulator import demo
 from druide.signs.kana import CHARACTERS, STILL
 from druide.signs.transcript import join_text
 from druide.wire.options import StreamOptions
@@ -39,7 +40,11 @@ def test_nearly_every_still_kana_is_read_back():
 
 @pytest.mark.parametrize(
     ("text", "look", "mirrored"),
-    [("あいうえお", Look(), False), ("かぎ いす", Look(skin=(120, 80, 58)), True)],
+    [
+        ("あいうえお", Look(), False),
+        (demo.TEXT, Look(), False),
+        ("かぎ いす", Look(skin=(120, 80, 58)), True),
+    ],
 )
 def test_words_are_read_back(text, look, mirrored):
     assert spelled(DrawnSigner(text, look), mirrored=mirrored) == text

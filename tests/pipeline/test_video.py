@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from druide.crops import Crop
+from druide.drawing.signer import DrawnSigner
 from druide.errors import DruideError
 from druide.media.pictures import decode_picture
 from druide.pipeline.analysis import VideoAnalyzer
@@ -41,6 +42,22 @@ def test_landmarks_keep_up_with_a_moving_hand(signer):
     places = np.array([np.mean(hand.landmarks, axis=0)[0] for hand in hands])
     np.testing.assert_allclose(np.diff(places[3:]), 3, atol=1.8)
     assert len({hand.track for hand in hands}) == 1
+
+
+def test_a_left_hand_is_read_as_the_mirror_of_a_right_one(signer):
+    right, left = (
+        follow(VideoAnalyzer(), at_30_fps([picture] * 30))[-1].hands[0]
+        for picture in (signer, signer[:, ::-1])
+    )
+    assert (right.side, left.side) == ("right", "left")
+    mirrored = np.array(left.landmarks) * (-1, 1, 1) + (signer.shape[1], 0, 0)
+    np.testing.assert_allclose(mirrored, right.landmarks, atol=2)
+
+
+def test_a_far_face_that_comes_into_a_still_scene_is_found_in_two_seconds():
+    empty = np.full((480, 640, 3), 150, np.uint8)
+    DrawnSigner().draw(entered := empty.copy(), 0, (500, 120), 24)
+    assert len(follow(VideoAnalyzer(), at_30_fps([empty] * 5 + [entered] * 70))[-1].faces) == 1
 
 
 def test_ids_go_on_across_a_change_of_size(signer):

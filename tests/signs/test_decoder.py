@@ -53,6 +53,27 @@ def test_the_pause_before_a_stroke_is_no_letter():
     assert [found.kana for found in decode(CERTAIN[states])] == ["ん"]
 
 
+def doubtful(kana, chance, ticks):
+    return [chance * CERTAIN[states_of(kana)[0]] + (1 - chance) * CERTAIN[GAP]] * ticks
+
+
+def test_a_doubtful_first_character_is_borne_out_by_a_second():
+    first = [*doubtful("た", 0.7, 6), *CERTAIN[[GAP] * 4]]
+    assert decode(first) == []
+    assert [found.kana for found in decode([*first, *CERTAIN[states_for("ち")]])] == ["た", "ち"]
+
+
+@pytest.mark.parametrize(("dropped", "expected"), [(False, "しょ"), (True, "しよ")])
+def test_a_glide_leans_small_only_within_a_word(dropped, expected):
+    decoder, (full, small) = Decoder(), states_of("ょ")
+    found = [decoder.step(row) for row in CERTAIN[states_for("し", gap=8)]]
+    if dropped:
+        decoder.end_word()
+    either = [0.7 * CERTAIN[full] + 0.3 * CERTAIN[small]] * 6
+    found += [decoder.step(row) for row in [*CERTAIN[[full] * 4], *either, *CERTAIN[[GAP] * 12]]]
+    assert "".join(one.kana for one in found if one) == expected
+
+
 def test_the_clock_bridges_a_short_loss_but_not_a_long_one():
     clock = Clock(10.0)
     assert list(clock.seen(10.0, np.array(0.0))) == [0]

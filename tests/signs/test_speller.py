@@ -109,6 +109,21 @@ def test_dropping_the_hand_breaks_the_word():
     assert [character.starts_word for character in spelled] == [True, False, True, False]
 
 
+@pytest.mark.parametrize("first", "んひうと")
+@pytest.mark.parametrize("second", "になは")
+def test_the_way_between_two_signs_is_no_stroke(first, second):
+    word = f"こ{first}{second}"
+    assert text_of(spell(spelling(word, rate=15))) == word
+
+
+@pytest.mark.parametrize("word", ["はし", "たこ", "わに"])
+@pytest.mark.parametrize("at", [(50, 240), (450, 240), (250, 400)])
+def test_the_way_from_one_word_to_the_next_is_no_stroke(word, at):
+    first = holding(SHAPES["て"], 1) + [(1 + frame / 30, []) for frame in range(24)]
+    second = [(1.8 + time - 0.7, hands) for time, hands in spelling(word, at=at) if time > 0.7]
+    assert join_text(spell(first + second)) == f"て {word}"
+
+
 @pytest.mark.parametrize(("shift", "zoom"), [((-6, 0), 1), ((0, -6), 1), ((0, 0), 0.985)])
 def test_the_cameras_own_motion_is_no_mark(shift, zoom):
     def read(told):

@@ -34,10 +34,27 @@ def test_pan_tilt_and_zoom_are_recovered(right, down, zoom):
     assert motion[0, 0] == pytest.approx(zoom, abs=0.004)
 
 
+@pytest.mark.parametrize("speed", [0.3, 1.0])
+def test_a_slow_pan_after_a_rest_adds_up(speed):
+    camera, travelled = CameraTracker(), 0
+    for frame in range(70):
+        motion = camera.update(Frame(view(speed * max(frame - 9, 0)), frame / 30), [])
+        travelled -= 0 if motion is None else (motion @ [320, 240, 1])[0] - 320
+    assert travelled == pytest.approx(60 * speed, rel=0.15)
+
+
 def test_a_large_moving_body_is_not_the_camera():
     moved = view()
     moved[:, 200:480] = view(right=10)[:, 200:480]
     assert motion_between(view(), moved) is STILL
+
+
+def test_a_clock_printed_on_the_picture_does_not_hide_a_pan():
+    before, after = view(), view(right=8)
+    for picture in before, after:
+        cv2.rectangle(picture, (0, 0), (300, 36), (0, 0, 0), cv2.FILLED)
+        cv2.putText(picture, "2026-04-01 09:30:00", (4, 26), 0, 0.8, (255, 255, 255), 2)
+    np.testing.assert_allclose(motion_between(before, after) @ [320, 240, 1], [312, 240], atol=1)
 
 
 def test_a_blank_wall_gives_no_answer():

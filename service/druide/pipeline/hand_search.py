@@ -33,7 +33,7 @@ BESIDE_A_HAND = 3.0  # what a glance counts as, when everyone shows a hand: most
 CHASE_FOR = 0.15  # seconds for which a lost hand is sought where it was
 MOVED = 14  # grey levels
 SMALLEST_PATCH = 8  # thumbnail pixels
-SMALLEST_SHARE = 0.05 # of the smallest face: less than that is a swaying head's or neck's edge
+SMALLEST_SHARE = 0.05  # of the smallest face: less than that is a swaying head's or neck's edge
 SKIN_LOW, SKIN_HIGH = np.array([30, 131, 77]), np.array([255, 180, 132])
 
 

@@ -13,8 +13,6 @@ from druide.signs.skeleton import MIRROR
 from druide.wire.results import Sign
 
 NO_KANA = len(STILL)
-REFUSAL_ODDS = 2.0
-"""A kana is named only when it is this much likelier than none."""
 
 
 class SignReader:
@@ -30,8 +28,8 @@ class SignReader:
         chances = self.chances(points)
         if self.adaptation:
             chances = self.adaptation.apply(chances, points)
-        best = int(chances[:NO_KANA].argmax())
-        if chances[best] < REFUSAL_ODDS * chances[NO_KANA]:
+        best = int(chances.argmax())
+        if best == NO_KANA:
             return None
         score = float(chances[best]) * hand.score
         return Sign(kana=STILL[best], romaji=CHARACTERS[STILL[best]].romaji, score=round(score, 3))

@@ -12,15 +12,17 @@ from druide.signs.states import BASE_OF_STATE, GAP, KANA_OF_STATE, TICKS_PER_SEC
 
 # Costs are in nats, against evidence that adds up over the ticks of a sign.
 CHARACTER_COST = 4.0
-WORD_COST = 10.0
+WORD_COST = 12.0
 """The first character after a rest must do more than one within a word to be believed."""
 RESTED_TICKS = 2 * TICKS_PER_SECOND
-ENTRANCE_COST = 3.0
+ENTRANCE_COST = 5.0
 """A hand that rises into the picture in the shape of は is likelier arriving than making ぱ."""
 USUAL_HOLD_TICKS = 12
-NO_GAP_COST = 3.0
+QUICKEST, SLOWEST = 0.6, 2.0
+"""Bounds on a signer's holds against the usual one."""
+NO_GAP_COST = 4.0
 """Times -log of the clearest gap before it: a shape that drifts into another is one sign."""
-REPEAT_COST = 3.0
+REPEAT_COST = 5.0
 MARK_COST = 1.0
 RARE_MARK_COST = 6.0
 SHORTEST_HOLD = 2
@@ -34,6 +36,10 @@ LONGEST_HOLD_TICKS = 3 * TICKS_PER_SECOND
 # A finished sign is given out once the search leads by this much over the sign still going on,
 # indexed by the ticks since it ended.
 LEAD_NEEDED = (np.inf, np.inf, 9.0, 7.0, 4.0, 3.0, 2.0, 1.0, 0.0)
+
+REST = GAP + 1
+"""The gap between words. It is kept apart from that within one, so that a doubtful first character
+can still be borne out by the second."""
 
 _MADE = len(BASES)
 _ENDS_AFTER = np.array(
@@ -66,25 +72,30 @@ class Decoder:
 
     def __init__(self) -> None:
         self._tick = 0
-        self._scores = np.append(np.full(GAP, -np.inf), 0)
+        self._scores = np.append(np.full(REST, -np.inf), 0)
         self._starts = np.zeros(GAP, np.intp)
         self._may_end_at = np.zeros(GAP)
         self._clearest_gap = 1.0
         self._support = np.zeros(GAP)
-        self._before = np.full(GAP + 1, None)
+        self._before = np.full(REST + 1, None)
         self._given: Found | None = None
+        self._dropped_at = 0
+
+    def end_word(self) -> None:
+        """The hand has dropped: what it spelled says nothing of what it will spell."""
+        self._dropped_at = self._tick
 
     def step(self, probabilities: Floats) -> Found | None:
         self._advance()
         self._clearest_gap = max(self._clearest_gap, float(probabilities[GAP]))
         weighted = probabilities.copy()
         for state in _GLIDE_STATES:
-            last = self._before[state]
-            weighted[state] *= (
-                GLIDE_ODDS if last and last.kana in BEFORE_GLIDE else STRAY_GLIDE_ODDS
-            )
+            last = self._in_word(self._before[state])
+            glides = last and last.kana in BEFORE_GLIDE
+            weighted[state] *= GLIDE_ODDS if glides else STRAY_GLIDE_ODDS
         logs = evidence(weighted)
-        self._scores += logs
+        self._scores[:REST] += logs
+        self._scores[REST] += logs[GAP]
         self._support += np.exp(logs[:GAP])
         self._tick += 1
         best = int(self._scores.argmax())
@@ -92,16 +103,18 @@ class Decoder:
         return self._settled(best)
 
     def _advance(self) -> None:
-        scores, last = self._scores, self._before[GAP]
+        scores = self._scores
+        last, start = self._best_start()
         ending = np.where(self._may_end_at <= self._tick, scores[:GAP], -np.inf)
         ended = int(ending.argmax())
         closing = self._close(ended) if ending[ended] > scores[GAP] else None
 
         arriving = scores[BASE_OF_STATE] - _MOVE_COST
-        arriving[:_MADE] = scores[GAP] - self._character_cost(last)
-        if self._given is None:
+        arriving[:_MADE] = start
+        if not self._in_word(self._given):
             for state in _RISING:
-                arriving[state] -= 0 if self._before[BASE_OF_STATE[state]] else ENTRANCE_COST
+                if not self._in_word(self._before[BASE_OF_STATE[state]]):
+                    arriving[state] -= ENTRANCE_COST
         if last and last.state < _MADE and self._tick - last.end < REPEAT_TICKS:
             arriving[last.state] -= REPEAT_COST
         taken = (arriving > scores[:GAP]).nonzero()[0]
@@ -112,18 +125,27 @@ class Decoder:
             self._clearest_gap = 1e-6
         scores[taken] = arriving[taken]
         self._may_end_at[taken] = self._tick + _ENDS_AFTER[taken]
-        for column, fresh in ((self._starts, self._tick), (self._support, 0), (self._before, last)):
+        for column in self._starts, self._support, self._before:
             column[moved] = column[bases]
-            column[made] = fresh
+        self._starts[made], self._support[made], self._before[made] = self._tick, 0, last
 
-    def _character_cost(self, last: Found | None) -> float:
+    def _in_word(self, found: Found | None) -> Found | None:
+        return found if found and found.start >= self._dropped_at else None
+
+    def _best_start(self) -> tuple[Found | None, float]:
+        """The character that a new one would best follow, and the score that it would start at."""
+        scores, last = self._scores, self._before[GAP]
+        if last and (self._tick - last.end >= RESTED_TICKS or not self._in_word(last)):
+            if scores[GAP] > scores[REST]:
+                scores[REST], self._before[REST] = scores[GAP], last
+            scores[GAP] = -np.inf
+        going_on = scores[GAP] - self._character_cost(last) if last else -np.inf
+        afresh = scores[REST] - WORD_COST
+        return (last, going_on) if going_on > afresh else (self._before[REST], afresh)
+
+    def _character_cost(self, last: Found) -> float:
         """A slow signer's passing shapes last as long as a quick one's signs, so pace sets it."""
-        if last is None or self._tick - last.end >= RESTED_TICKS:
-            return WORD_COST
-        held = (
-            USUAL_HOLD_TICKS if last is None else min(last.end - last.start, 2 * USUAL_HOLD_TICKS)
-        )
-        pace = held / USUAL_HOLD_TICKS
+        pace = min(max((last.end - last.start) / USUAL_HOLD_TICKS, QUICKEST), SLOWEST)
         return CHARACTER_COST * pace - NO_GAP_COST * math.log(self._clearest_gap)
 
     def _close(self, state: int) -> Found:
@@ -147,11 +169,11 @@ class Decoder:
             already_given = self._given is not None and found.start < self._given.end
             found.previous, self._given = None, found
             return None if already_given else found
-        if best != GAP and self._may_end_at[best] <= self._tick and self._held_too_long(best):
+        if best < GAP and self._may_end_at[best] <= self._tick and self._held_too_long(best):
             # No mark comes this late, and the signer is waiting to see the character.
             self._given = self._before[best] = found = self._close(best)
             found.previous = None
-            self._scores[np.arange(GAP + 1) != best] = -np.inf
+            self._scores[np.arange(REST + 1) != best] = -np.inf
             return found
         return None
 

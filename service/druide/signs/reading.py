@@ -82,11 +82,13 @@ class Reading:
     def _tick(self, points: Floats | None) -> Floats:
         """The chance of each state, LOOK_AHEAD ticks ago."""
         self._ticks += 1
+        arriving = self._ticks == 1 or self._absent_for >= DROPPED_TICKS
         self._absent_for = self._absent_for + 1 if points is None else 0
         if self._absent_for == DROPPED_TICKS:
             self._dropped_at.append(self._ticks)
+            self._decoder.end_word()
         latest = self._window[:, -1:] if points is None else points[None, None].astype(np.float32)
-        if self._ticks == 1:
+        if arriving:  # or the way from where the last word ended would pass for a stroke
             self._window = latest.repeat(HISTORY + 1, axis=1)
         self._window = np.concatenate([self._window[:, 1:], latest], axis=1)
         # The whole window is mirrored by the latest opinion, so that a change of it is no jump.

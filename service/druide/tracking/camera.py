@@ -12,6 +12,7 @@ FEWEST = 6
 RENEW_AFTER = 0.3  # seconds
 LONGEST_REST = 1.0
 UNCHANGED = 1  # grey levels around a feature
+RESTING = 0.25  # a person can fill most of the picture, but if this share rests, so does the camera
 MATCHED = 10  # grey levels of mismatch
 RIDGE = np.diag([0, 0, 1e-3, 1e-3, 0.03, 0.03])  # for when the features are bunched together
 NOISE = 0.06  # thumbnail pixels: less motion than this is none
@@ -23,7 +24,6 @@ class CameraTracker:
         self._points: Floats = np.empty((0, 2))
         self._renewed = -np.inf
         self._motion: Floats = STILL
-        self._was_still = False
 
     def update(self, frame: Frame, foreground: list[Floats]) -> Floats | None:
         """The similarity that takes the previous frame to this one; None if it cannot be told."""
@@ -32,7 +32,6 @@ class CameraTracker:
         motion = self._measure(frame.grey)
         self._grey = frame.grey
         self._motion = STILL if motion is None else motion
-        self._was_still = motion is STILL
         if frame.time - self._renewed > RENEW_AFTER or len(self._points) < FEWEST * 2:
             self._renew(frame, foreground)
         if motion is None or motion is STILL:
@@ -40,13 +39,13 @@ class CameraTracker:
         return np.column_stack([motion[:, :2], motion[:, 2] * frame.step])
 
     def _rests(self, grey: Image) -> bool:
-        """It was still, and most features look just as they did: a third of the cost of flow."""
-        if self._grey is None or not self._was_still or len(self._points) < FEWEST:
+        """Enough features look just as they did. This costs a tenth of measuring their flow."""
+        if self._grey is None or len(self._points) < FEWEST:
             return False
         change = cv2.blur(cv2.absdiff(grey, self._grey), (5, 5))
         x, y = self._points.astype(np.intp).T
         around = change.take(y * grey.shape[1] + x, mode="clip")
-        return bool(2 * np.count_nonzero(around <= UNCHANGED) > len(around))
+        return bool(np.count_nonzero(around <= UNCHANGED) >= max(FEWEST, RESTING * len(around)))
 
     def _measure(self, grey: Image) -> Floats | None:
         points = self._points
@@ -76,7 +75,6 @@ def _fit(before: Floats, after: Floats, centre: Floats) -> Floats | None:
         return None
     moves = after - before
     lengths = np.hypot(*moves.T)
-    # A person can fill most of the picture, but if a good part of it rests, so does the camera.
     if (lengths < NOISE).mean() > 0.35:
         return STILL
     tolerance = 0.3 + 0.12 * float(middle(lengths))

@@ -6,7 +6,7 @@ import numpy as np
 
 from druide import boxes
 from druide.anchors import Detection
-from druide.arrays import Floats
+from druide.arrays import Floats, Mask
 from druide.crops import Crop
 from druide.hands.landmarks import (
     EXACT,
@@ -58,7 +58,9 @@ class HandTrack:
         points, change, bend = self._carry(frame, at_rest + self._velocity * min(elapsed, 0.1))
         landmarks = np.column_stack([points, self.pose.landmarks[:, 2]])
         need = max(change / CHANGED, bend / BENT, 0 if self._settled else GREATLY)
-        wait = URGENT_CARRY if need >= GREATLY else SHORT_CARRY if need > 1 else LONGEST_CARRY
+        # Joints beyond the picture's edge are guesses, however often they are read.
+        urgent = need >= GREATLY and _inside(points, frame).all()
+        wait = URGENT_CARRY if urgent else SHORT_CARRY if need > 1 else LONGEST_CARRY
         if not thrifty or age >= wait:
             crop, left = crop_from_landmarks(landmarks), not self.pose.looks_right
             pose, right = read_hand(frame.image, crop, _model(thrifty), left=left)
@@ -81,7 +83,7 @@ class HandTrack:
         """The joints by their features, how unlike they now look, and how far the hand has bent."""
         found = self._patch.find(frame.image, guess, window=11)
         size = span(self._read)
-        inside = ((guess > 0) & (guess < frame.size)).all(axis=1)
+        inside = _inside(guess, frame)
         trusted = inside & (found.mismatch < BLURRED)
         if trusted.sum() < 5:
             return guess, np.inf, np.inf
@@ -157,6 +159,11 @@ class HandTracker:
 
         best = min((track for track in self.tracks if not track.present), key=doubt, default=None)
         return best if best and doubt(best) < 1 else None
+
+
+def _inside(points: Floats, frame: Frame) -> Mask:
+    inside: Mask = ((points > 0) & (points < frame.size)).all(axis=1)
+    return inside
 
 
 def _model(thrifty: bool) -> str:
