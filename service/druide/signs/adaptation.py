@@ -30,7 +30,10 @@ class Adaptation:
         """The signer's own version of `chances`, those of STILL for a right hand's `points`."""
         likeness = np.maximum.reduceat(self._outlines @ _outlines(points), self._firsts)
         distance = np.sqrt(np.maximum(2 - 2 * likeness, 1e-4))
+        own = chances[self._kana] * (1 + (SWAYS_WITHIN / distance) ** 3)
+        own += (DECIDES_WITHIN / distance) ** 6
+        # Between enrolled kana, nearness can say more: each has had the same chance to be near.
+        nearest = own / distance**3
         adapted = chances.copy()
-        adapted[self._kana] *= 1 + (SWAYS_WITHIN / distance) ** 3
-        adapted[self._kana] += (DECIDES_WITHIN / distance) ** 6
+        adapted[self._kana] = nearest * (own.sum() / nearest.sum())
         return np.asarray(adapted / adapted.sum())

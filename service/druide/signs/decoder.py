@@ -12,7 +12,7 @@ from druide.signs.states import BASE_OF_STATE, GAP, KANA_OF_STATE, TICKS_PER_SEC
 
 # Costs are in nats, against evidence that adds up over the ticks of a sign.
 CHARACTER_COST = 4.0
-WORD_COST = 12.0
+WORD_COST = 16.0
 """The first character after a rest must do more than one within a word to be believed."""
 RESTED_TICKS = 2 * TICKS_PER_SECOND
 ENTRANCE_COST = 5.0

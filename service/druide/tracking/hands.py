@@ -30,6 +30,7 @@ BENT = 0.1  # and so do joints that move against each other by this many hand sp
 GREATLY = 1.2  # times either of those
 BLURRED = 0.6  # a feature with this mismatch is lost
 SETTLED = 0.1  # hand spans between a reading and what was expected
+SLOW_FRAME = 0.05  # seconds: so long that an unsettled reading cannot wait for the next frame
 UNCLEAR_FOR = 0.6  # seconds for which doubtful readings alone keep a hand
 VOTE_LIMIT = 4.0
 
@@ -62,22 +63,28 @@ class HandTrack:
         urgent = need >= GREATLY and _inside(points, frame).all()
         wait = URGENT_CARRY if urgent else SHORT_CARRY if need > 1 else LONGEST_CARRY
         if not thrifty or age >= wait:
-            crop, left = crop_from_landmarks(landmarks), not self.pose.looks_right
-            pose, right = read_hand(frame.image, crop, _model(thrifty), left=left)
+            pose, right = self._read_near(frame, landmarks, thrifty)
+            # The crop follows the landmarks, so a reading that moved them far needs another.
+            moved = np.linalg.norm(pose.landmarks[:, :2] - points, axis=1).mean()
+            self._settled = bool(moved < SETTLED * span(points))
+            if not self._settled and elapsed > SLOW_FRAME and pose.score >= PRESENT:
+                pose, right = self._read_near(frame, pose.landmarks, thrifty)
+                self._settled = True
             if is_clear(pose, faces):
                 self._clear_at = frame.time
             if pose.score < PRESENT or frame.time - self._clear_at > UNCLEAR_FOR:
                 self.present = False
                 return
             self._accept(frame, pose, right)
-            # The crop follows the landmarks, so a reading that moved them far needs another.
-            moved = np.linalg.norm(pose.landmarks[:, :2] - points, axis=1).mean()
-            self._settled = bool(moved < SETTLED * span(points))
         else:
             self.pose = replace(self.pose, landmarks=landmarks)
         if elapsed > 0:
             self._velocity = middle(self.pose.landmarks[:, :2] - at_rest) / elapsed
         self.seen_at = frame.time
+
+    def _read_near(self, frame: Frame, landmarks: Floats, thrifty: bool) -> tuple[HandPose, float]:
+        crop = crop_from_landmarks(landmarks)
+        return read_hand(frame.image, crop, _model(thrifty), left=not self.pose.looks_right)
 
     def _carry(self, frame: Frame, guess: Floats) -> tuple[Floats, float, float]:
         """The joints by their features, how unlike they now look, and how far the hand has bent."""
@@ -162,8 +169,7 @@ class HandTracker:
 
 
 def _inside(points: Floats, frame: Frame) -> Mask:
-    inside: Mask = ((points > 0) & (points < frame.size)).all(axis=1)
-    return inside
+    return np.asarray(((points > 0) & (points < frame.size)).all(axis=1))
 
 
 def _model(thrifty: bool) -> str:
