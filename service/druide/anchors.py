@@ -1,5 +1,6 @@
 """Decoding MediaPipe's single-shot detectors, which find faces and palms alike."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -27,10 +28,11 @@ class Detection(NamedTuple):
 class AnchorDetector:
     model: str
     layers: Layers
+    prepare: Callable[[Image], Image] = np.asarray
 
     def detect(self, image: Image, crop: Crop, threshold: float) -> list[Detection]:
         """What lies in `crop`, best first, in the picture's coordinates."""
-        offsets, logits = network(self.model)(crop.take(image, smooth=True))
+        offsets, logits = network(self.model)(self.prepare(crop.take(image, smooth=True)))
         hits = np.flatnonzero(logits > np.log(threshold / (1 - threshold)))
         if not len(hits):
             return []

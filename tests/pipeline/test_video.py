@@ -108,6 +108,15 @@ def test_neither_a_chin_nor_a_finger_is_a_second_hand(data, clip):
     assert counts[20:] == [1] * len(counts[20:])
 
 
+def test_a_fist_is_found_in_grey_video_nearly_as_often_as_in_colour(data):
+    frames = frames_of(data / "jsl/meyu/words/010.mp4")
+    in_colour, in_grey = (
+        sum(bool(result.hands) for result in follow(VideoAnalyzer(), seen))
+        for seen in (frames, [(grey(image), time) for image, time in frames])
+    )
+    assert in_grey >= 0.75 * in_colour > 30
+
+
 def test_one_hand_keeps_its_id_and_side_through_a_word(data):
     results = follow(VideoAnalyzer(), frames_of(data / "jsl/meyu/words/001.mp4"))
     hands = [(hand.track, hand.side) for result in results for hand in result.hands]

@@ -8,8 +8,9 @@ from druide.arrays import Floats, Image
 from druide.crops import Crop
 from druide.hands.landmarks import crop_from_landmarks, crop_from_palm, distinct, read_hand, span
 from druide.hands.pose import HandPose
+from druide.hands.tint import warmed
 
-PALMS = AnchorDetector("palm", ((8, 2), (16, 6)))
+PALMS = AnchorDetector("palm", ((8, 2), (16, 6)), warmed)
 PALM_THRESHOLD = 0.45
 PRESENT = 0.5
 CLEAR = 0.75  # presence that vouches for a hand
