@@ -52,15 +52,16 @@ class HandTrack:
         self._settled = False
         self._clear_at = frame.time
 
-    def follow(self, frame: Frame, faces: list[Floats], *, thrifty: bool) -> None:
-        elapsed, age = frame.time - self.seen_at, frame.time - self._read_at
+    def follow(self, frame: Frame, faces: list[Floats], *, thrifty: bool, first: bool) -> None:
+        """`first` says that no other hand was read in this frame, so this one may be hurried."""
+        elapsed, age = frame.time - self.seen_at, frame.time - self.read_at
         before = self.pose.landmarks[:, :2]
         at_rest = frame.carry(before)
         points, change, bend = self._carry(frame, at_rest + self._velocity * min(elapsed, 0.1))
         landmarks = np.column_stack([points, self.pose.landmarks[:, 2]])
         need = max(change / CHANGED, bend / BENT, 0 if self._settled else GREATLY)
         # Joints beyond the picture's edge are guesses, however often they are read.
-        urgent = need >= GREATLY and _inside(points, frame).all()
+        urgent = first and need >= GREATLY and _inside(points, frame).all()
         wait = URGENT_CARRY if urgent else SHORT_CARRY if need > 1 else LONGEST_CARRY
         if not thrifty or age >= wait:
             pose, right = self._read_near(frame, landmarks, thrifty)
@@ -107,7 +108,7 @@ class HandTrack:
         self.pose = replace(
             pose, looks_right=self._votes > 0, track=self.pose.track, face=self.pose.face
         )
-        self.seen_at = self._read_at = frame.time
+        self.seen_at = self.read_at = frame.time
         self._read = pose.landmarks[:, :2]
         box = boxes.bounding(self._read)
         crop = Crop.square(boxes.centre(box), 1.5 * max(span(self._read), 8), 72)
@@ -126,9 +127,11 @@ class HandTracker:
 
     def follow(self, frame: Frame, faces: list[Floats]) -> None:
         self.tracks = [t for t in self.tracks if t.present or frame.time - t.seen_at <= ABSENCE]
-        for track in self.tracks:
+        first = True
+        for track in sorted(self.tracks, key=lambda track: track.read_at):
             if track.present:
-                track.follow(frame, faces, thrifty=self._thrifty)
+                track.follow(frame, faces, thrifty=self._thrifty, first=first)
+                first &= track.read_at < frame.time
         self._drop_repeats()
 
     def offer(self, frame: Frame, palms: list[Detection], faces: list[Floats]) -> None:
