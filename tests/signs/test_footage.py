@@ -12,10 +12,10 @@ from druide.pipeline.analysis import VideoAnalyzer
 from tests.signs.hands import text_of
 
 
-def read(path, change):
+def read(path, change, frames=200):
     analyzer = VideoAnalyzer()
     with VideoReader(path) as video:
-        results = [analyzer.update(change(frame.image), frame.time) for frame in islice(video, 200)]
+        results = [analyzer.update(change(one.image), one.time) for one in islice(video, frames)]
     return text_of([c for result in results for c in result.spelled] + analyzer.finish())
 
 
@@ -44,9 +44,10 @@ def test_in_the_dark_it_goes_quiet_not_wrong(data, light):
     assert all(kana in word for kana in read(data / "jsl/meyu/words/006.mp4", darken))
 
 
-@pytest.mark.parametrize("top", [90, 130])
+@pytest.mark.parametrize("top", [90, 110, 130, 150])
 def test_a_chin_and_neck_spell_nothing(data, top):
     def crop(image):
         return cv2.resize(image[top : top + 110, 60:260], None, fx=3, fy=3)
 
-    assert read(data / "vision/tracks/faceocc2/video.mp4", crop) == ""
+    # After these frames a real hand comes into view, holding a book.
+    assert read(data / "vision/tracks/faceocc2/video.mp4", crop, frames=135) == ""

@@ -167,6 +167,19 @@ def test_a_new_track_id_in_mid_sign_keeps_the_word():
     assert join_text(spell(frames)) == "かがみ"
 
 
+@pytest.mark.parametrize("overlap", [False, True])
+def test_a_stroke_that_comes_back_as_the_other_hand_keeps_its_character(overlap):
+    frames, sign = spelling("くさり"), Performance("くさり").signs[2]
+    later = [hands for time, hands in frames if time > (sign.start + sign.end) / 2 and hands]
+    old = replace(later[0][0])
+    for (hand,) in later:
+        hand.track = 2
+    later[0][0].looks_right = False
+    if overlap:
+        later[0].append(old)
+    assert join_text(spell(frames)) == "くさり"
+
+
 def test_a_long_pause_between_frames_costs_no_time_and_loses_nothing():
     later = [(time + 1e9, hands) for time, hands in holding(SHAPES["い"], 1)]
     assert join_text(spell(holding(SHAPES["あ"], 1) + later)) == "あ い"

@@ -14,6 +14,7 @@ from druide.drawing.overlay import draw_result
 from druide.media.files import write_file
 from druide.media.pictures import read_picture, write_picture
 from druide.media.video import Frame, VideoReader, VideoWriter
+from druide.memory import release_memory
 from druide.pipeline.analysis import VideoAnalyzer, analyze_picture
 from druide.pipeline.enrolments import Enrolments
 from druide.pipeline.view import as_analysed
@@ -67,6 +68,7 @@ class Runner:
             if image.shape[1::-1] != full_size:
                 image = read_picture(Path(job.location), longest=None).image
             write_picture(job.annotated, self._annotate(image, result))
+        release_memory()
 
     def _run_frames(self, job: Job, frames: Iterable[tuple[int, Frame]], rate: float = 30) -> None:
         """However the frames end, by damage or Ctrl-C too, every output is completed."""

@@ -17,6 +17,7 @@ HANGING = 2.6
 """Face heights below the chin. A hand that low is at rest, though it may look just like ね."""
 TAKE_OVER_REACH = 7.0
 """Hand units within which a new track carries on the word of one that was just lost."""
+JUST_NOW = 0.15  # seconds
 MOTIONLESS = 0.2
 
 
@@ -45,8 +46,10 @@ class Speller:
                 spelled += self._unless_idle(reading, reading.finish(self.reader))
                 del self._readings[track]
         for track, hand in raised.items():
-            if track not in self._readings:
-                self._readings[track] = self._take_over(hand, raised) or Reading(time, hand)
+            own = self._readings.get(track)
+            if own is None or time - own.clock.start < JUST_NOW:
+                taken = self._take_over(time, hand, raised)
+                self._readings[track] = taken or own or Reading(time, hand)
         for track, reading in self._readings.items():
             if track in raised:
                 points = self._in_scene(raised[track].landmarks)
@@ -78,14 +81,17 @@ class Speller:
     def _in_scene(self, landmarks: Floats) -> Floats:
         return np.asarray((landmarks[:, :2] - self._origin) / self._zoom)
 
-    def _take_over(self, hand: HandPose, raised: dict[int | None, HandPose]) -> Reading | None:
-        """A fast stroke can come back from the tracker under a new id."""
+    def _take_over(
+        self, time: float, hand: HandPose, raised: dict[int | None, HandPose]
+    ) -> Reading | None:
+        """A fast stroke can come back from the tracker under a new id, and at first as the
+        other hand. The new track can even begin a frame or two before the old one ends."""
         for track, reading in self._readings.items():
-            lost = reading.hand
+            lost, just_lost = reading.hand, time - reading.clock.seen_at < JUST_NOW
             apart = np.hypot(*palm_centre(hand.landmarks - lost.landmarks)[:2])
             if (
                 track not in raised
-                and lost.looks_right == hand.looks_right
+                and (lost.looks_right == hand.looks_right or just_lost)
                 and (lost.face == hand.face or None in (lost.face, hand.face))
                 and apart < TAKE_OVER_REACH * hand_unit(hand.landmarks)
             ):

@@ -1,8 +1,6 @@
 """The inside of a worker: commands come in, reports go out. It knows nothing of their transport."""
 
-import ctypes
 import logging
-import platform
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +12,7 @@ import cv2
 
 from druide.errors import DruideError
 from druide.media.pictures import count_pixels
+from druide.memory import release_memory
 from druide.pipeline.analysis import warm_up
 from druide.streams import messages
 from druide.streams.messages import Command, Report
@@ -62,7 +61,7 @@ class Host:
                 later(self._previews, partial(self._tenants[key].snapshot, overlay))
             case messages.Job():
                 later(self._uploads, partial(_run_job, command))
-                self._uploads.submit(_release_memory)
+                self._uploads.submit(release_memory)
 
     def _later(self, number: int | None, thread: Executor, work: Callable[[], Any]) -> None:
         assert number is not None
@@ -93,12 +92,6 @@ def _run_job(job: messages.Job) -> Any:
     if not job.has_room and _exceeds(job.picture, LARGE_PIXELS):
         return messages.NeedsRoom()
     return job.function(job.picture, *job.arguments)
-
-
-def _release_memory() -> None:
-    """glibc keeps what a still's search has freed, about 50 MB, unless it is asked."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _exceeds(picture: bytes, pixels: int) -> bool:

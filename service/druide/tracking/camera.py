@@ -39,8 +39,8 @@ class CameraTracker:
         return np.column_stack([motion[:, :2], motion[:, 2] * frame.step])
 
     def _rests(self, grey: Image) -> bool:
-        """Enough features look just as they did. This costs a tenth of measuring their flow."""
-        if self._grey is None or len(self._points) < FEWEST:
+        """It was still, and enough features look as they did. This is far cheaper than flow."""
+        if self._grey is None or self._motion is not STILL or len(self._points) < FEWEST:
             return False
         change = cv2.blur(cv2.absdiff(grey, self._grey), (5, 5))
         x, y = self._points.astype(np.intp).T

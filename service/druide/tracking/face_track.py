@@ -20,7 +20,6 @@ PLAUSIBLE = 0.2  # enough for a head whose features were never lost
 SURE = 0.58  # a detection's score
 LONGEST_UNSURE = 60.0  # seconds
 KEEP_DISTANCE = 1.0  # seconds: a face that is half hidden cannot be measured
-FRESH = 0.15  # seconds for which its latest look will do, while its detected look still matches
 LINGER = 0.3  # seconds that a face stays listed with no evidence of it
 
 
@@ -35,7 +34,7 @@ class FaceTrack:
         self.seen_at = self.checked_at = self.held_at = self._time = frame.time
         self.steady = True
         """Its features matched well in this frame."""
-        self._unbroken, self._crowded, self._as_detected = True, False, False
+        self._unbroken, self._crowded = True, False
         self._seen_size = found.box[2:]
         self._sure_at, self._sure_for = frame.time, 0.0
         self._measured_at = frame.time
@@ -78,8 +77,7 @@ class FaceTrack:
         self._move(box)
         if self.face.seen:
             self.held_at = frame.time
-        if not self._as_detected or frame.time - self._remembered_at > FRESH:
-            self._remember(frame)
+        self._remember(frame)
 
     def correct(self, frame: Frame, found: FaceBox) -> None:
         gap = frame.time - self.seen_at
@@ -120,7 +118,6 @@ class FaceTrack:
             kept = found.mismatch < limit
             if (count := int(np.count_nonzero(kept))) >= 4:
                 break
-        self._as_detected = patch is self._sure_patch and count > len(GRID) // 2
         self.steady = bool(np.count_nonzero(found.mismatch < MATCHED) > 0.6 * len(GRID))
         if count < 4:
             self._unbroken = False
@@ -148,7 +145,7 @@ class FaceTrack:
         self.face = replace(self.face, box=box, keypoints=keypoints)
 
     def _remember(self, frame: Frame) -> None:
-        box, self._remembered_at = self.face.box, frame.time
+        box = self.face.box
         self._patch = Patch(frame.image, Crop.square(boxes.centre(box), 2 * box[3], 48), _grid(box))
 
 
