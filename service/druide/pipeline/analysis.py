@@ -139,7 +139,7 @@ class VideoAnalyzer:
         for face in self._scene.faces:
             x, y, width, height = face.box
             people.append(np.array([x - 1.2 * width, y - 0.4 * height, 3.4 * width, 9 * height]))
-        motion = self._camera.update(frame, people)
+        motion = self._camera.update(frame, people, bodies_known=bool(self._scene.faces))
         if motion is None:
             return None
         if motion is STILL:

@@ -25,9 +25,15 @@ class CameraTracker:
         self._renewed = -np.inf
         self._motion: Floats = STILL
 
-    def update(self, frame: Frame, foreground: list[Floats]) -> Floats | None:
-        """The similarity that takes the previous frame to this one; None if it cannot be told."""
-        if frame.time - self._renewed < LONGEST_REST and self._rests(frame.grey):
+    def update(
+        self, frame: Frame, foreground: list[Floats], *, bodies_known: bool = True
+    ) -> Floats | None:
+        """The similarity that takes the previous frame to this one; None if it cannot be told.
+
+        Unless `foreground` holds people's bodies, the last motion may have been only their sway.
+        """
+        may_rest = self._motion is STILL or not bodies_known
+        if may_rest and frame.time - self._renewed < LONGEST_REST and self._rests(frame.grey):
             return STILL  # The old picture stays, so that a slow pan adds up until it shows.
         motion = self._measure(frame.grey)
         self._grey = frame.grey
@@ -39,8 +45,8 @@ class CameraTracker:
         return np.column_stack([motion[:, :2], motion[:, 2] * frame.step])
 
     def _rests(self, grey: Image) -> bool:
-        """It was still, and enough features look as they did. This is far cheaper than flow."""
-        if self._grey is None or self._motion is not STILL or len(self._points) < FEWEST:
+        """Enough features look as they did. This is far cheaper than measuring their flow."""
+        if self._grey is None or len(self._points) < FEWEST:
             return False
         change = cv2.blur(cv2.absdiff(grey, self._grey), (5, 5))
         x, y = self._points.astype(np.intp).T
