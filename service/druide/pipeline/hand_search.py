@@ -54,8 +54,8 @@ class HandSearch:
         crops = self._searches(frame, faces) or self._chase(frame) or self._notice(frame, faces)
         known = len(self._tracker.hands)
         for crop in crops:
-            if found := palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD):
-                self._tracker.offer(frame, found, faces)
+            found = palms.PALMS.detect(frame.image, crop, palms.PALM_THRESHOLD)
+            self._tracker.offer(frame, found, faces)
         if len(self._tracker.hands) > known:
             self._glances = GLANCES_SAVED  # Its fellow often comes up with it.
         self._previous = frame.grey
@@ -123,7 +123,7 @@ class HandSearch:
             size, fresh = before.shape[::-1], frame.grey.copy()
             before = cv2.warpAffine(before, camera, size, fresh, borderMode=cv2.BORDER_TRANSPARENT)
         moving = frame.differs_from(before, MOVED)
-        face_area = min((face[2] * face[3] for face in faces), default=0) / frame.step**2
+        face_area = min((float(boxes.area(face)) for face in faces), default=0) / frame.step**2
         smallest = max(SMALLEST_PATCH, SMALLEST_SHARE * face_area)
         if cv2.countNonZero(moving) < smallest:
             return None

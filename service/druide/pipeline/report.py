@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from druide import boxes
 from druide.arrays import Floats
 from druide.faces.face import FaceBox
 from druide.pipeline.engine import Scene, SeenHand
-from druide.wire.results import Box, CameraMotion, Ellipse, Face, FrameResult, Hand, Keypoints
+from druide.wire.results import CameraMotion, Ellipse, Face, FrameResult, Hand, Keypoints
 
 KEYPOINTS = ["right_eye", "left_eye", "nose", "mouth", "right_ear", "left_ear"]
 MIRRORED_KEYPOINTS = ["left_eye", "right_eye", "nose", "mouth", "left_ear", "right_ear"]
@@ -16,8 +17,7 @@ MIRRORED_KEYPOINTS = ["left_eye", "right_eye", "nose", "mouth", "left_ear", "rig
 class Report:
     def __init__(self, size: tuple[int, int], full_size: tuple[int, int], mirrored: bool) -> None:
         self._full_size = full_size
-        self._across, self._down = full_size[0] / size[0], full_size[1] / size[1]
-        self._scale = np.array([self._across, self._down, self._across])
+        self._scale = np.divide(full_size, size)
         self._mirrored = mirrored
 
     def result(self, scene: Scene, camera: CameraMotion | None = None) -> FrameResult:
@@ -37,8 +37,7 @@ class Report:
         if face.keypoints is not None:
             names = MIRRORED_KEYPOINTS if self._mirrored else KEYPOINTS
             keypoints = Keypoints(**dict(zip(names, self._points(face.keypoints), strict=True)))
-        x, y, width, height = face.box.tolist()
-        centre, size = self._points(np.array([[x + width / 2, y + height / 2], [width, height]]))
+        centre, size = self._points(np.array([boxes.centre(face.box), face.box[2:]]))
         return Face(
             track=face.track,
             box=self._box(face.box),
@@ -52,7 +51,7 @@ class Report:
     def _hand(self, hand: SeenHand) -> Hand:
         landmarks = None
         if hand.landmarks is not None:
-            landmarks = (hand.landmarks * self._scale).round(1).tolist()
+            landmarks = (hand.landmarks * self._scale[[0, 1, 0]]).round(1).tolist()
         return Hand(
             track=hand.track,
             face=hand.face,
@@ -64,16 +63,10 @@ class Report:
         )
 
     def _points(self, points: Floats, digits: int = 1) -> Any:
-        return (points * self._scale[:2]).round(digits).tolist()
+        return (points * self._scale).round(digits).tolist()
 
-    def _box(self, box: Floats) -> Box:
-        x, y, width, height = box.tolist()
-        x, width = _within(x * self._across, width * self._across, self._full_size[0])
-        y, height = _within(y * self._down, height * self._down, self._full_size[1])
-        return x, y, width, height
-
-
-def _within(start: float, length: float, limit: int) -> tuple[float, float]:
-    # Halves are exact in binary, so that their sum never passes the edge by a rounding error.
-    low, high = (min(max(round(2 * edge) / 2, 0), limit) for edge in (start, start + length))
-    return low, high - low
+    def _box(self, box: Floats) -> Any:
+        # Halves are exact in binary, so that x + width never passes the edge by a rounding error.
+        start, size = box.reshape(2, 2) * self._scale
+        low, high = (2 * np.array([start, start + size])).round() / 2
+        return boxes.clip(np.concatenate([low, high - low]), self._full_size).tolist()

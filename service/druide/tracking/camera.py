@@ -12,7 +12,7 @@ FEWEST = 6
 RENEW_AFTER = 0.3  # seconds
 LONGEST_REST = 1.0
 UNCHANGED = 1  # grey levels around a feature
-RESTING = 0.25  # a person can fill most of the picture, but if this share rests, so does the camera
+RESTING = 0.25  # the share of unchanged features that shows a camera at rest without any flow
 MATCHED = 10  # grey levels of mismatch
 RIDGE = np.diag([0, 0, 1e-3, 1e-3, 0.03, 0.03])  # for when the features are bunched together
 NOISE = 0.06  # thumbnail pixels: less motion than this is none
@@ -81,6 +81,7 @@ def _fit(before: Floats, after: Floats, centre: Floats) -> Floats | None:
         return None
     moves = after - before
     lengths = np.hypot(*moves.T)
+    # A person can fill most of the picture, but if a good part of it rests, so does the camera.
     if (lengths < NOISE).mean() > 0.35:
         return STILL
     tolerance = 0.3 + 0.12 * float(middle(lengths))

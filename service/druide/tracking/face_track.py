@@ -116,10 +116,10 @@ class FaceTrack:
         for patch, limit in (self._sure_patch, UNCHANGED), (self._patch, MATCHED):
             found = patch.find(frame.image, expected, window=9)
             kept = found.mismatch < limit
-            if (count := int(np.count_nonzero(kept))) >= 4:
+            if kept.sum() >= 4:
                 break
-        self.steady = bool(np.count_nonzero(found.mismatch < MATCHED) > 0.6 * len(GRID))
-        if count < 4:
+        self.steady = bool((found.mismatch < MATCHED).mean() > 0.6)
+        if kept.sum() < 4:
             self._unbroken = False
             return guess
         return boxes.around(
