@@ -106,10 +106,14 @@ class RtspServer:
         self.stop()
 
     @contextlib.contextmanager
-    def publishing(self, name, *ffmpeg_input):
+    def publishing(self, name, clips, *options):
         """Send what the loop of a file cannot: a change of size, or damaged packets."""
-        output = ["-c", "copy", "-f", "rtsp", "-rtsp_transport", "tcp", self.url(name)]
-        command = [program("ffmpeg"), "-nostdin", "-v", "fatal", "-re", *ffmpeg_input, *output]
+        # A playlist, since -stream_loop closes a bitstream filter at the end of its first round.
+        playlist = self._folder / f"{name}.txt"
+        playlist.write_text("".join(f"file '{clip}'\n" for clip in clips) * 1000)
+        source = ["-re", "-f", "concat", "-safe", "0", "-i", playlist]
+        output = ["-c", "copy", *options, "-f", "rtsp", "-rtsp_transport", "tcp", self.url(name)]
+        command = [program("ffmpeg"), "-nostdin", "-v", "fatal", *source, *output]
         with subprocess.Popen(command) as publisher:
             try:
                 yield self.url(name)

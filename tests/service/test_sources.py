@@ -145,20 +145,21 @@ def test_a_decoder_that_never_rests_skips_ahead():
 
 
 def test_damaged_packets_do_not_end_the_stream(camera, clips):
-    damage = ["-stream_loop", "-1", "-i", clips["h264"], "-bsf:v", "noise=amount=not(key)*40"]
-    with camera.publishing("damaged", *damage) as url:
+    damage = ["-bsf:v", "noise=amount=not(key)*40"]
+    with camera.publishing("damaged", [clips["h264"]], *damage) as url:
         when_published(url)
         frames = take(RATE + 2, url=url, **LOGIN)
     assert sum(frame.frame.key_frame for frame in frames) >= 2
+    assert any(frame.skipped for frame in frames)
 
 
 def test_each_result_has_its_own_size_across_a_change(server, camera, signing, tmp_path):
+    clips = []
     for height in (720, 360):
         image = cv2.resize(signing[len(signing) // 2], (height * 16 // 9, height))
-        write_clip(tmp_path / f"{height}.ts", [image] * 5, 5)
-    (tmp_path / "list").write_text("file 720.ts\nfile 360.ts\n" * 100)
+        clips.append(write_clip(tmp_path / f"{height}.ts", [image] * 5, 5))
     with (
-        camera.publishing("changing", "-f", "concat", "-i", tmp_path / "list") as url,
+        camera.publishing("changing", clips) as url,
         server.pulling("changing", url, **LOGIN),
         server.socket("/v1/streams/changing/events") as events,
     ):
