@@ -13,6 +13,8 @@ RANGES = Path(__file__).with_name("hand_ranges.json")
 # Without VNNI, a processor adds pairs of products in 16 bits, which full 8-bit weights overflow.
 # Depthwise kernels are widened first.
 POINTWISE_LIMIT, DEPTHWISE_LIMIT = 63, 127
+CEILING = 6  # of ReLU6
+FAINTEST = 0.05  # limits the gain of a channel that is never lit
 
 
 def feature_maps(graph: onnx.GraphProto) -> list[str]:
@@ -28,7 +30,11 @@ def quantize(model: onnx.ModelProto) -> onnx.ModelProto:
     result = onnx.ModelProto()
     result.CopyFrom(model)
     graph = _Rewriter(result.graph)
-    for node in list(result.graph.node):
+    nodes = list(result.graph.node)
+    for expand, clip, depthwise in zip(nodes, nodes[1:], nodes[2:], strict=False):
+        if clip.op_type == "Clip" and graph.is_depthwise(depthwise):
+            graph.stretch_channels(expand, depthwise, *ranges[expand.input[0]])
+    for node in nodes:
         if node.op_type == "Conv":
             graph.quantize_weights(node)
         graph.nodes.append(node)
@@ -79,12 +85,36 @@ def _rebuilt(
     return helper.make_graph(nodes, graph.name, graph.input, graph.output, tensors)
 
 
+def _rounded(filters: np.ndarray) -> np.ndarray:
+    """Each filter keeps its sum. An edge filter that lost it would respond to plain brightness."""
+    rows = filters.reshape(len(filters), -1)
+    whole, fractions = np.divmod(rows, 1)
+    places = np.argsort(-fractions, kind="stable").argsort()
+    return (whole + (places < fractions.sum(axis=1, keepdims=True).round())).reshape(filters.shape)
+
+
 class _Rewriter:
     def __init__(self, graph: onnx.GraphProto) -> None:
         self.graph = graph
         self.nodes: list[onnx.NodeProto] = []
         self.constants = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
         self.scales: dict[str, float] = {}
+
+    def is_depthwise(self, node: onnx.NodeProto) -> bool:
+        return node.op_type == "Conv" and self.constants[node.input[1]].shape[1] == 1
+
+    def stretch_channels(
+        self, expand: onnx.NodeProto, depthwise: onnx.NodeProto, low: float, high: float
+    ) -> None:
+        """Some channels span only a few of the 256 levels, and the next layer magnifies them a
+        hundred times. This moves as much of that gain forward as no input can push to the ceiling.
+        """
+        _, kernel, bias = expand.input
+        weights = self.constants[kernel]
+        peaks = self.constants[bias] + np.maximum(weights * low, weights * high).sum(axis=(1, 2, 3))
+        gains = CEILING / peaks.clip(FAINTEST, CEILING)
+        for name, factors in (kernel, gains), (bias, gains), (depthwise.input[1], 1 / gains):
+            self.constants[name] = (self.constants[name].T * factors).T
 
     def quantize_output(self, node: onnx.NodeProto, low: float, high: float) -> None:
         name = node.output[0]
@@ -99,7 +129,7 @@ class _Rewriter:
     def quantize_weights(self, node: onnx.NodeProto) -> None:
         source, kernel, bias = node.input
         values = self.constants[kernel]
-        limit = DEPTHWISE_LIMIT if values.shape[1] == 1 else POINTWISE_LIMIT
+        limit = DEPTHWISE_LIMIT if self.is_depthwise(node) else POINTWISE_LIMIT
         # The floor keeps the bias of a channel with no weights within 32 bits.
         scales = np.maximum(np.abs(values).max(axis=(1, 2, 3)) / limit, 1e-6)
         self._store(kernel, scales, np.int8)
@@ -109,7 +139,8 @@ class _Rewriter:
         self.graph.CopyFrom(_rebuilt(self.graph, self.nodes, self.constants))
 
     def _store(self, name: str, scales: np.ndarray, kind: type) -> None:
-        self.constants[f"{name}_int"] = (self.constants.pop(name).T / scales).T.round().astype(kind)
+        levels = _rounded((self.constants.pop(name).T / scales).T)
+        self.constants[f"{name}_int"] = levels.astype(kind)
         grid = self._grid(name, scales, np.zeros(len(scales), kind))
         self.nodes.append(
             helper.make_node("DequantizeLinear", [f"{name}_int", *grid], [name], axis=0)

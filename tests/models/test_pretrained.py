@@ -1,10 +1,12 @@
 import numpy as np
+import onnx
 import pytest
 from ai_edge_litert.interpreter import Interpreter
+from onnx.numpy_helper import to_array
 
 from druide.drawing.signer import DrawnSigner
 from druide.errors import DruideError
-from druide.hands.landmarks import QUICK, crop_from_landmarks, read_hand, span
+from druide.hands.landmarks import EXACT, QUICK, crop_from_landmarks, read_hand, span
 from druide.hands.palms import find_hands
 from druide.media.pictures import decode_picture
 from druide.networks import EMBEDDED, Network, network
@@ -37,8 +39,21 @@ def test_the_8_bit_hand_model_stays_close_to_the_original():
         picture = decode_picture(holding(kana)).image
         crop = crop_from_landmarks(find_hands(picture, [])[0].landmarks)
         (exact, _), (quick, _) = read_hand(picture, crop), read_hand(picture, crop, QUICK)
-        assert np.abs(exact.landmarks - quick.landmarks).mean() < 0.02 * span(exact.landmarks)
+        assert np.abs(exact.landmarks - quick.landmarks).mean() < 0.008 * span(exact.landmarks)
         assert quick.score == pytest.approx(exact.score, abs=0.05)
+
+
+def test_each_8_bit_filter_keeps_its_sum():
+    exact, quick = (
+        {t.name: to_array(t) for t in onnx.load(EMBEDDED / f"{name}.onnx").graph.initializer}
+        for name in (EXACT, QUICK)
+    )
+    # The layers that narrow the channels are the ones whose weights are only rounded.
+    narrowing = [name for name, w in exact.items() if w.ndim == 4 and len(w) < w.shape[1]]
+    assert narrowing
+    for name in narrowing:
+        wanted = exact[name].sum(axis=(1, 2, 3)) / quick[f"{name}_scale"]
+        np.testing.assert_allclose(quick[f"{name}_int"].sum(axis=(1, 2, 3)), wanted, atol=0.51)
 
 
 def test_the_models_come_with_their_licence():
