@@ -40,8 +40,8 @@ def grey(image):
     return cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
 
 
-def cast(image):
-    return cv2.transform(image, np.diag([0.88, 1, 1.15]))
+def cast(image, gains=(0.88, 1, 1.15)):
+    return cv2.transform(image, np.diag(gains))
 
 
 class Cutout:
