@@ -25,13 +25,14 @@ SIZE = 13056, 9792
 """Just under 128 megapixels."""
 
 
-def saved(kind, mode, **options):
+def saved(kind, mode, animated=False, **options):
     def write(path):
         gradient = PIL.Image.linear_gradient("L").resize(SIZE)
         picture = gradient.convert(mode)
         if mode == "RGBA":
             picture.putalpha(gradient.point(lambda level: 255 * (level > 64)))
-        picture.save(path, kind, **options)
+        more = {"save_all": True, "append_images": [picture.rotate(180)]} if animated else {}
+        picture.save(path, kind, **options, **more)
 
     return write
 
@@ -68,8 +69,10 @@ LARGEST = {
     "plain.webp": saved("WEBP", "RGB", method=0),
     "lossless.webp": saved("WEBP", "RGB", method=1, lossless=True, quality=20),
     "alpha.webp": saved("WEBP", "RGBA", method=1),
+    "animated.webp": saved("WEBP", "RGB", animated=True, method=0),
     "plain.avif": saved("AVIF", "RGB", speed=10),
     "alpha-444.avif": saved("AVIF", "RGBA", speed=10, subsampling="4:4:4"),
+    "animated.avif": saved("AVIF", "RGB", animated=True, speed=10),
     "tiled-10-bit.avif": encoded(deep_png, "avifenc --speed 10 --depth 10 --grid 4x4"),
     "plain.heic": encoded(saved("PNG", "RGB"), HEIC),
     "10-bit-422.heic": encoded(deep_png, f"{HEIC} -b 10 -p chroma=422"),

@@ -108,7 +108,6 @@ def test_large_pictures_are_reduced_and_keep_their_full_size(format, longest):
     [
         ("WEBP", {}),
         ("WEBP", {"lossless": True}),
-        ("WEBP", {"save_all": True, "append_images": [PIL.Image.new("RGBA", (384, 256))]}),
         ("AVIF", {"range": "limited"}),
         ("AVIF", {"subsampling": "4:4:4"}),
         ("AVIF", {"subsampling": "4:0:0"}),
@@ -122,6 +121,23 @@ def test_a_reduced_picture_is_the_whole_one_scaled_down(format, options):
     whole, (image, size) = decode_picture(data).image, decode_picture(data, longest=96)
     assert size == (256, 384)
     assert difference(image, cv2.resize(whole, (64, 96), interpolation=cv2.INTER_AREA)) < 2
+
+
+@pytest.mark.parametrize(("format", "lossless"), [("WEBP", False), ("WEBP", True), ("AVIF", False)])
+@pytest.mark.parametrize("opaque", [np.s_[:, :], np.s_[64:200, 96:320]])
+def test_a_large_animation_gives_its_first_frame_without_pillows_copies(
+    format, lossless, opaque, monkeypatch
+):
+    # WebP stores only the part of a frame that is not clear.
+    alpha = np.zeros((256, 384), np.uint8)
+    alpha[opaque] = 255
+    first = PIL.Image.fromarray(np.dstack([chart(384, 256), alpha]))
+    data = saved(first, format, save_all=True, append_images=[first.rotate(180)], lossless=lossless)
+    whole = decode_picture(data).image
+    monkeypatch.delattr(pictures, "_decode_in_strips")
+    image, size = decode_picture(data, longest=96)
+    assert size == (384, 256)
+    assert difference(image, cv2.resize(whole, (96, 64), interpolation=cv2.INTER_AREA)) < 2
 
 
 @pytest.mark.parametrize("longest", [None, 96, 54])
@@ -178,10 +194,11 @@ def test_what_is_no_picture_is_named():
 
 
 SAMPLES = [*(saved(CHART, format) for format in FORMATS), HEIC.read_bytes(), TILED.read_bytes()]
+SAMPLES.append(saved(CHART, "WEBP", save_all=True, append_images=[PIL.Image.new("RGB", (96, 64))]))
 
 
 @pytest.mark.parametrize("longest", [None, 32])
-@pytest.mark.parametrize("data", SAMPLES, ids=[*FORMATS, "HEIC", "tiled"])
+@pytest.mark.parametrize("data", SAMPLES, ids=[*FORMATS, "HEIC", "tiled", "animated"])
 def test_a_cut_off_file_is_refused(data, longest):
     with pytest.raises(DruideError):
         decode_picture(data[: len(data) * 9 // 10], longest=longest)

@@ -158,9 +158,7 @@ def _decode(data: bytes, longest: int | None) -> tuple[Image, Size, int]:
 
 
 def _needs_reducer(stored: PIL.Image.Image) -> bool:
-    if stored.format == "HEIF":
-        return stored.width * stored.height > _LIBHEIF_PIXELS
-    return not getattr(stored, "is_animated", False)
+    return stored.format != "HEIF" or stored.width * stored.height > _LIBHEIF_PIXELS
 
 
 def _decode_jpeg(data: bytes, step: int) -> Image:

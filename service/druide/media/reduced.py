@@ -15,14 +15,18 @@ import numpy as np
 from druide.arrays import Image
 from druide.media.heif import Layout, read_layout
 from druide.media.upright import MAX_PIXELS, Size, too_many_pixels
+from druide.media.webp import first_frame
 
 _MOST_CODED_PIXELS = MAX_PIXELS * 11 // 10  # with the padding of rows and tiles
 
 
 def reduce_webp(data: bytes, step: int) -> Image:
-    """RGBA, `step` times smaller."""
-    frame = _decoded("webp", av.Packet(data))
-    return _scaled(frame, math.ceil(frame.width / step), math.ceil(frame.height / step))
+    """RGBA, `step` times smaller. Of an animation, the first frame."""
+    still = first_frame(data)
+    frame = _decoded("webp", av.Packet(still.file))
+    image = _canvas(still.canvas or (frame.width, frame.height), step)
+    _paste(image, frame, still.corner, step)
+    return image
 
 
 def reduce_avif(data: bytes, step: int) -> Image:
@@ -66,20 +70,30 @@ def _join_planes(data: bytes, layout: Layout, step: int) -> Image:
 
 def _join_tiles(data: bytes, tiles: Sequence[int], size: Size, step: int) -> Image:
     """Tiles are of one size and go row by row. The last of each may overhang the picture."""
-    height, width = (math.ceil(side / step) for side in size[::-1])
-    image = np.zeros((height, width, 4), np.uint8)
+    image = _canvas(size, step)
     for item, frame in _frames(data, tiles):
         columns = math.ceil(size[0] / frame.width)
         if columns * math.ceil(size[1] / frame.height) != len(tiles):
             raise ValueError("the tiles do not cover the picture")
         for place in (place for place, tile in enumerate(tiles) if tile == item):
             row, column = divmod(place, columns)
-            left, right = (math.ceil(at * frame.width / step) for at in (column, column + 1))
-            top, bottom = (math.ceil(at * frame.height / step) for at in (row, row + 1))
-            if (cell := image[top:bottom, left:right]).size:
-                tile = _scaled(frame, right - left, bottom - top)
-                cell[:] = tile[: cell.shape[0], : cell.shape[1]]
+            _paste(image, frame, (column * frame.width, row * frame.height), step)
     return image
+
+
+def _canvas(size: Size, step: int) -> Image:
+    return np.zeros((math.ceil(size[1] / step), math.ceil(size[0] / step), 4), np.uint8)
+
+
+def _paste(image: Image, frame: av.VideoFrame, corner: tuple[int, int], step: int) -> None:
+    """`corner` is in pixels of the full size. What overhangs `image` is left out."""
+    x, y = corner
+    left, top, right, bottom = (
+        math.ceil(edge / step) for edge in (x, y, x + frame.width, y + frame.height)
+    )
+    if (cell := image[top:bottom, left:right]).size:
+        scaled = frame.reformat(right - left, bottom - top, "rgba", interpolation="AREA", threads=1)
+        cell[:] = scaled.to_ndarray()[: cell.shape[0], : cell.shape[1]]
 
 
 def _frames(data: bytes, items: Sequence[int]) -> Iterator[tuple[int, av.VideoFrame]]:
@@ -88,9 +102,8 @@ def _frames(data: bytes, items: Sequence[int]) -> Iterator[tuple[int, av.VideoFr
     with av.open(io.BytesIO(data), "r", "mp4", {"codec_whitelist": "none"}) as container:
         for packet in container.demux():
             stream = packet.stream
-            if packet.size and stream.id in unread:
+            if packet.size and stream.id in unread and (codec := stream.codec_context):
                 unread.remove(stream.id)
-                codec = stream.codec_context
                 yield stream.id, _decoded(codec.name, packet, codec.extradata)
     if unread:
         raise ValueError("a part of the picture is missing")
@@ -104,7 +117,3 @@ def _decoded(codec: str, packet: "av.Packet[Any]", extradata: bytes | None = Non
     decoder.options = {"max_pixels": str(_MOST_CODED_PIXELS), "err_detect": "explode"}
     (frame,) = decoder.decode(packet) + decoder.decode(None)
     return frame
-
-
-def _scaled(frame: av.VideoFrame, width: int, height: int) -> Image:
-    return frame.reformat(width, height, "rgba", interpolation="AREA", threads=1).to_ndarray()
