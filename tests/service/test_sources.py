@@ -121,18 +121,18 @@ def test_a_slow_engine_drops_frames_instead_of_lagging(signing, tmp_path, monkey
 
     monkeypatch.setattr(VideoAnalyzer, "update", at_five_a_second)
     clip = write_clip(tmp_path / "fast.mp4", [np.zeros((96, 128, 3), np.uint8)] * 30, 30)
-    reports = queue.Queue()
+    reports, count = queue.Queue(), 5 * 60  # a minute
     with RtspServer(tmp_path, {"fast": clip}) as fast, ThreadPoolExecutor(1) as analysis:
         source = Source(url=fast.url("fast"), **LOGIN)
         command = Open(0, "fast", source, StreamOptions(), NO_ENROLMENTS, Progress())
         tenant = PullingTenant(command, source, analysis, reports.put)
-        results = [(reports.get(timeout=PATIENCE), time.monotonic()) for _ in range(20)]
+        results = [(reports.get(timeout=PATIENCE), time.monotonic()) for _ in range(count)]
         tenant.close()
-    # How far the video's own clock is behind ours. With a queue it would grow by 3 s.
+    # How far the video's own clock is behind ours. With a queue it would grow by 50 s.
     lags = [arrival - result.progress.time for result, arrival in results]
     assert statistics.median(lags[-5:]) - min(lags) < 0.5
     last = results[-1][0].progress
-    assert last.dropped == last.next_frame - 20 > 60
+    assert last.dropped == last.next_frame - count > 3 * count
 
 
 def test_a_decoder_that_never_rests_skips_ahead():
