@@ -1,20 +1,22 @@
 import json
+import os
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from druide.media.pictures import decode_picture
+from druide.media.pictures import decode_picture, encode_jpeg
 from druide.pipeline.analysis import VideoAnalyzer
-from tests.server import receive, wait_for
+from tests.footage import frames_of
+from tests.server import Server, receive, wait_for
 from tests.service.conftest import RATE
 
 END = '{"type": "end"}'
 
 
-def push(socket, jpegs):
+def push(socket, jpegs, rate=RATE):
     """Send them all, stamped, and return the messages up to and with `end`."""
     for index, jpeg in enumerate(jpegs):
-        socket.send(json.dumps({"time": index / RATE}))
+        socket.send(json.dumps({"time": index / rate}))
         socket.send(jpeg)
     socket.send(END)
     messages = [receive(socket)]
@@ -35,6 +37,16 @@ def test_without_dropping_a_socket_gives_the_librarys_results(server, jpegs):
         expected = analyzer.update(decode_picture(jpeg).image, index / RATE)
         assert message == expected.model_dump(mode="json") | {"frame": index}
     assert kana(messages) == "あいう"
+
+
+def test_a_real_signers_word_is_read_over_a_socket(data, tmp_path):
+    """DRUIDE_MODELS_DIR can name models that never saw this signer."""
+    frames = frames_of(data / "jsl" / "meyu" / "words" / "000.mp4")
+    with (
+        Server(tmp_path, models_dir=os.environ.get("DRUIDE_MODELS_DIR", "")) as server,
+        server.socket("/v1/live?drop=false", max_queue=None) as socket,
+    ):
+        assert kana(push(socket, [encode_jpeg(image) for image, _ in frames], 30)) == "あいうえお"
 
 
 def test_the_newest_picture_wins_and_the_skipped_are_counted(server, jpeg):

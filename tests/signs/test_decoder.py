@@ -53,6 +53,13 @@ def test_the_pause_before_a_stroke_is_no_letter():
     assert [found.kana for found in decode(CERTAIN[states])] == ["ん"]
 
 
+@pytest.mark.parametrize(("chance", "expected"), [(0.5, "お"), (0.9, "を")])
+def test_a_doubtful_sway_does_not_make_a_particle_of_a_vowel(chance, expected):
+    held, pulled = CERTAIN[states_of("を")]
+    chances = [held] * 8 + [chance * pulled + (1 - chance) * held] * 4
+    assert [found.kana for found in decode(chances)] == [expected]
+
+
 def doubtful(kana, chance, ticks):
     return [chance * CERTAIN[states_of(kana)[0]] + (1 - chance) * CERTAIN[GAP]] * ticks
 

@@ -24,13 +24,14 @@ NO_GAP_COST = 4.0
 """Times -log of the clearest gap before it: a shape that drifts into another is one sign."""
 REPEAT_COST = 5.0
 MARK_COST = 1.0
-RARE_MARK_COST = 6.0
 SHORTEST_HOLD = 2
 SHORTEST_MOVE = 3
 # Japanese puts ゃ, ゅ and ょ only after these, where they are commoner than at full size.
 BEFORE_GLIDE = "きぎしじちぢにひびぴみり"
 GLIDE_ODDS, STRAY_GLIDE_ODDS = 4.0, 0.5
 RARE = "ぁぃぅぇゔ"
+# を is a particle, so it is seldom spelled, while an お that sways a little looks like it.
+RARE_MARK_COSTS = dict.fromkeys(RARE, 6.0) | {"を": 3.0}
 REPEAT_TICKS = 12
 LONGEST_HOLD_TICKS = 3 * TICKS_PER_SECOND
 # A finished sign is given out once the search leads by this much over the sign still going on,
@@ -48,7 +49,7 @@ _ENDS_AFTER = np.array(
         for state, kana in enumerate(KANA_OF_STATE)
     ]
 )
-_MOVE_COST = np.array([RARE_MARK_COST if kana in RARE else MARK_COST for kana in KANA_OF_STATE])
+_MOVE_COST = np.array([RARE_MARK_COSTS.get(kana, MARK_COST) for kana in KANA_OF_STATE])
 _RISING = [states_of(kana)[-1] for kana in "ぱぴぷぺぽ"]
 _GLIDE_STATES = [states_of(kana)[-1] for kana in "ゃゅょ"]
 
