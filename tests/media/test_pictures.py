@@ -108,6 +108,7 @@ def test_large_pictures_are_reduced_and_keep_their_full_size(format, longest):
     [
         ("WEBP", {}),
         ("WEBP", {"lossless": True}),
+        ("WEBP", {"save_all": True, "append_images": [PIL.Image.new("RGBA", (384, 256))]}),
         ("AVIF", {"range": "limited"}),
         ("AVIF", {"subsampling": "4:4:4"}),
         ("AVIF", {"subsampling": "4:0:0"}),
