@@ -1,6 +1,5 @@
 """A live source for `druide run`. The newest frame wins, so that no delay builds up."""
 
-import math
 import threading
 import time
 from collections import deque
@@ -41,7 +40,7 @@ def live_frames(source: Source, batch: Batch, seconds: float) -> Generator[tuple
                         raise DruideError(reason)
                     batch.say(f"{reason} Trying again.")
                     fault = reason
-            if fault and time.monotonic() > (deadline or math.inf):
+            if fault and deadline and time.monotonic() > deadline:
                 raise DruideError(f"The picture did not come back within --seconds {seconds:g}.")
     finally:
         reader.stop.set()
